@@ -1,0 +1,1 @@
+//! Known bits, sign bits and ranges.

@@ -1,0 +1,1 @@
+//! Descriptors of loop-header phis.

@@ -1,0 +1,1 @@
+//! Random functions and mutations.

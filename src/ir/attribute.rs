@@ -1,0 +1,99 @@
+//! Attributes of functions, calls, parameters and results.
+
+use super::{Name, Type};
+use crate::num::{Bits, FloatClass};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Attr {
+    /// A bare keyword, such as `noundef`.
+    Flag(Name),
+    Align(u64),
+    Dereferenceable(u64),
+    DereferenceableOrNull(u64),
+    /// From the first up to, but not including, the second; it may wrap.
+    Range(Bits, Bits),
+    NoFpClass(FloatClass),
+    /// Also what older spellings on a function, such as `argmemonly readonly`, are read as.
+    Memory(MemoryEffects),
+    /// Also what `nocapture` is read as.
+    Captures(Captures),
+    /// Half-open ranges of bytes.
+    Initializes(Vec<(i64, i64)>),
+    /// The arguments that hold the element size and count.
+    AllocSize(u32, Option<u32>),
+    /// `byval`, `sret`, `byref`, `inalloca`, `preallocated` or `elementtype`.
+    Typed(Name, Type),
+    /// `"key"` or `"key"="value"`.
+    String(Name, Option<Name>),
+    /// Any other keyword, with the text between its parentheses.
+    Other(Name, Name),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Attrs(pub Vec<Attr>);
+
+/// All the attributes of a function or a call.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CallAttrs {
+    pub function: Attrs,
+    pub result: Attrs,
+    pub params: Vec<Attrs>,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Access: u8 {
+        const READ = 1;
+        const WRITE = 2;
+    }
+
+    /// The parts of a pointer that may be captured. `ADDRESS` and `PROVENANCE` come with their lesser forms set.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Captured: u8 {
+        const ADDRESS_IS_NULL = 1;
+        const ADDRESS = 2;
+        const READ_PROVENANCE = 4;
+        const PROVENANCE = 8;
+    }
+}
+
+/// What `memory(...)` permits, by location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MemoryEffects {
+    pub argument: Access,
+    pub inaccessible: Access,
+    pub errno: Access,
+    pub target: [Access; 2],
+    pub other: Access,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Captures {
+    pub by_return: Captured,
+    pub otherwise: Captured,
+}
+
+impl MemoryEffects {
+    pub const fn everywhere(access: Access) -> MemoryEffects {
+        MemoryEffects { argument: access, inaccessible: access, errno: access, target: [access; 2], other: access }
+    }
+}
+
+impl Attrs {
+    pub fn iter(&self) -> impl Iterator<Item = &Attr> {
+        self.0.iter()
+    }
+
+    /// Whether this bare keyword is present.
+    pub fn has(&self, keyword: &str) -> bool {
+        self.iter().any(|attr| matches!(attr, Attr::Flag(name) if &**name == keyword))
+    }
+
+    /// The value of a string attribute; empty if it has none.
+    pub fn string(&self, key: &str) -> Option<&str> {
+        self.iter().find_map(|attr| match attr {
+            Attr::String(name, value) if &**name == key => Some(value.as_deref().unwrap_or("")),
+            _ => None,
+        })
+    }
+}

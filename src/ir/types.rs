@@ -1,0 +1,133 @@
+//! Types.
+
+use std::sync::Arc;
+
+use super::Name;
+use crate::num::Format;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Int(u32),
+    /// `half`, `bfloat`, `float`, `double` or `fp128`.
+    Float(Format),
+    X86Fp80,
+    PpcFp128,
+    /// In this address space. A typed pointer is read as an opaque one.
+    Ptr(u32),
+    Vector(u32, Arc<Type>),
+    ScalableVector(u32, Arc<Type>),
+    Array(u64, Arc<Type>),
+    Struct(Arc<StructType>),
+    Function(Arc<FunctionType>),
+    Label,
+    Metadata,
+    Token,
+    /// A target's own type, as written.
+    Target(Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StructType {
+    pub name: Option<Name>,
+    pub fields: Vec<Type>,
+    pub packed: bool,
+    pub opaque: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionType {
+    pub result: Type,
+    pub params: Vec<Type>,
+    pub variadic: bool,
+}
+
+impl Type {
+    pub const BOOL: Type = Type::Int(1);
+    pub const PTR: Type = Type::Ptr(0);
+
+    pub fn vector(lanes: u32, element: Type) -> Type {
+        Type::Vector(lanes, Arc::new(element))
+    }
+
+    /// A literal struct that is not packed.
+    pub fn tuple(fields: Vec<Type>) -> Type {
+        Type::Struct(Arc::new(StructType { name: None, fields, packed: false, opaque: false }))
+    }
+
+    /// A vector's element type; any other type itself.
+    pub fn scalar(&self) -> &Type {
+        match self {
+            Type::Vector(_, element) | Type::ScalableVector(_, element) => element,
+            _ => self,
+        }
+    }
+
+    /// This type's shape over another scalar.
+    pub fn with_scalar(&self, scalar: Type) -> Type {
+        match self {
+            Type::Vector(lanes, _) => Type::vector(*lanes, scalar),
+            Type::ScalableVector(lanes, _) => Type::ScalableVector(*lanes, Arc::new(scalar)),
+            _ => scalar,
+        }
+    }
+
+    /// The lanes of a fixed vector.
+    pub fn lanes(&self) -> Option<u32> {
+        match self {
+            Type::Vector(lanes, _) => Some(*lanes),
+            _ => None,
+        }
+    }
+
+    /// The width of an integer, or of each integer in a vector.
+    pub fn int_width(&self) -> Option<u32> {
+        match self.scalar() {
+            Type::Int(width) => Some(*width),
+            _ => None,
+        }
+    }
+
+    /// The format of a float, or of each float in a vector.
+    pub fn format(&self) -> Option<Format> {
+        match self.scalar() {
+            Type::Float(format) => Some(*format),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a pointer or a vector of them.
+    pub fn is_pointer(&self) -> bool {
+        matches!(self.scalar(), Type::Ptr(_))
+    }
+
+    /// The bits of an integer or float, or of each in a vector.
+    pub fn scalar_width(&self) -> Option<u32> {
+        match self.scalar() {
+            Type::Int(width) => Some(*width),
+            Type::Float(format) => Some(format.width()),
+            Type::X86Fp80 => Some(80),
+            Type::PpcFp128 => Some(128),
+            _ => None,
+        }
+    }
+
+    /// How many elements a fixed vector, an array or a struct has.
+    pub fn element_count(&self) -> Option<u64> {
+        match self {
+            Type::Vector(lanes, _) => Some((*lanes).into()),
+            Type::Array(length, _) => Some(*length),
+            Type::Struct(body) => Some(body.fields.len() as u64),
+            _ => None,
+        }
+    }
+
+    /// The type of a struct's field, or of any element of a vector or array.
+    pub fn element(&self, index: u64) -> Option<&Type> {
+        match self {
+            Type::Vector(_, element) | Type::ScalableVector(_, element) | Type::Array(_, element) => Some(element),
+            Type::Struct(body) => body.fields.get(usize::try_from(index).ok()?),
+            _ => None,
+        }
+    }
+}

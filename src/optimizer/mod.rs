@@ -1,0 +1,1 @@
+//! Runs an outside optimizer command.
