@@ -1,6 +1,7 @@
 //! Concrete numbers: bit-vectors of any width and IEEE 754 floats. The only module that uses `rug`.
 
 mod bits;
+pub mod float;
 mod format;
 
 pub use bits::Bits;

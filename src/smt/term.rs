@@ -1,0 +1,163 @@
+//! Shared terms: equal structure is stored once.
+
+use std::fmt;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::{Op, Symbol};
+use crate::num::Bits;
+
+/// A node of one [`Terms`]. Arguments have smaller indices than their users.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Term(u32);
+
+impl Term {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Debug for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "t{}", self.0)
+    }
+}
+
+pub type Args = SmallVec<[Term; 4]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Const(Bits),
+    Symbol(Symbol),
+    Op(Op),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub kind: Kind,
+    pub args: Args,
+    pub width: u32,
+}
+
+/// The store of terms.
+#[derive(Clone, Default)]
+pub struct Terms {
+    nodes: Vec<Node>,
+    shared: HashTable<Term>,
+    plain: bool,
+}
+
+impl Terms {
+    /// A store that normalizes terms as they are built.
+    pub fn new() -> Terms {
+        Terms::default()
+    }
+
+    /// A store that builds exactly what it is asked to.
+    pub fn plain() -> Terms {
+        Terms { plain: true, ..Terms::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    pub fn node(&self, term: Term) -> &Node {
+        &self.nodes[term.index()]
+    }
+
+    pub fn width(&self, term: Term) -> u32 {
+        self.node(term).width
+    }
+
+    pub fn as_const(&self, term: Term) -> Option<&Bits> {
+        match &self.node(term).kind {
+            Kind::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    pub fn constant(&mut self, bits: Bits) -> Term {
+        self.intern(Node { width: bits.width(), kind: Kind::Const(bits), args: Args::new() })
+    }
+
+    /// A variable, or an application of an uninterpreted function.
+    pub fn symbol(&mut self, symbol: Symbol, args: &[Term], width: u32) -> Term {
+        self.intern(Node { kind: Kind::Symbol(symbol), args: Args::from_slice(args), width })
+    }
+
+    /// A term equal to `op` on `args`. It may have any shape.
+    pub fn apply(&mut self, op: Op, args: &[Term]) -> Term {
+        let values: Option<SmallVec<[&Bits; 3]>> = args.iter().map(|&arg| self.as_const(arg)).collect();
+        if let Some(value) = values.filter(|_| !self.plain).map(|values| op.evaluate(&values)) {
+            return self.constant(value);
+        }
+        let width = op.result_width(self.width(args[0]), self.width(args[args.len() - 1]));
+        self.intern(Node { kind: Kind::Op(op), args: Args::from_slice(args), width })
+    }
+
+    fn intern(&mut self, node: Node) -> Term {
+        let hash = FxBuildHasher.hash_one(&node);
+        if let Some(&term) = self.shared.find(hash, |term| self.nodes[term.index()] == node) {
+            return term;
+        }
+        let term = Term(self.nodes.len().try_into().expect("fewer than 2^32 terms"));
+        self.nodes.push(node);
+        self.shared.insert_unique(hash, term, |term| FxBuildHasher.hash_one(&self.nodes[term.index()]));
+        term
+    }
+
+    /// The terms under `roots`, arguments first.
+    pub fn reachable(&self, roots: &[Term]) -> Vec<Term> {
+        self.reachable_through(roots, |_| true)
+    }
+
+    /// The terms under `roots`, arguments first, leaving out each that `enter` refuses and what lies only under it.
+    pub(super) fn reachable_through(&self, roots: &[Term], mut enter: impl FnMut(Term) -> bool) -> Vec<Term> {
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.len().min(100), FxBuildHasher);
+        let mut found: Vec<Term> = roots.iter().copied().filter(|&root| seen.insert(root) && enter(root)).collect();
+        let mut next = 0;
+        while let Some(&term) = found.get(next) {
+            found.extend(self.node(term).args.iter().filter(|&&arg| seen.insert(arg) && enter(arg)));
+            next += 1;
+        }
+        found.sort_unstable();
+        found
+    }
+
+    /// `term` with other arguments.
+    pub(super) fn rebuild(&mut self, term: Term, args: &[Term]) -> Term {
+        let node = self.node(term);
+        match node.kind {
+            Kind::Op(op) if *node.args != *args => self.apply(op, args),
+            Kind::Symbol(symbol) if *node.args != *args => self.symbol(symbol, args, node.width),
+            _ => term,
+        }
+    }
+
+    /// Replaces all keys of `map` at once, and normalizes again. `map` gains every term that was visited.
+    pub fn substitute(&mut self, roots: &[Term], map: &mut FxHashMap<Term, Term>) -> Vec<Term> {
+        for term in self.reachable_through(roots, |term| !map.contains_key(&term)) {
+            let args: Args = self.node(term).args.iter().map(|arg| map[arg]).collect();
+            map.insert(term, self.rebuild(term, &args));
+        }
+        roots.iter().map(|root| map[root]).collect()
+    }
+
+    /// `term` as a base, unless it is constant, plus a constant.
+    pub fn split_offset(&mut self, term: Term) -> (Option<Term>, Bits) {
+        let node = self.node(term);
+        match (&node.kind, node.args.last().and_then(|&last| self.as_const(last))) {
+            (Kind::Const(bits), _) => (None, bits.clone()),
+            (Kind::Op(Op::Add), Some(offset)) => (Some(node.args[0]), offset.clone()),
+            _ => (Some(term), Bits::zero(node.width)),
+        }
+    }
+}
