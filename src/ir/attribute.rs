@@ -73,7 +73,57 @@ pub struct Captures {
     pub otherwise: Captured,
 }
 
+impl Attr {
+    /// The keywords of `nofpclass`, each group before its members.
+    pub const FLOAT_CLASSES: [(&str, FloatClass); 16] = [
+        ("all", FloatClass::all()),
+        ("nan", FloatClass::NAN),
+        ("snan", FloatClass::SIGNALING_NAN),
+        ("qnan", FloatClass::QUIET_NAN),
+        ("inf", FloatClass::INFINITY),
+        ("ninf", FloatClass::NEG_INFINITY),
+        ("pinf", FloatClass::POS_INFINITY),
+        ("zero", FloatClass::ZERO),
+        ("nzero", FloatClass::NEG_ZERO),
+        ("pzero", FloatClass::POS_ZERO),
+        ("sub", FloatClass::SUBNORMAL),
+        ("nsub", FloatClass::NEG_SUBNORMAL),
+        ("psub", FloatClass::POS_SUBNORMAL),
+        ("norm", FloatClass::NORMAL),
+        ("nnorm", FloatClass::NEG_NORMAL),
+        ("pnorm", FloatClass::POS_NORMAL),
+    ];
+
+    /// The keywords of `memory`, by the bits of their [`Access`].
+    pub const ACCESSES: [&str; 4] = ["none", "read", "write", "readwrite"];
+}
+
 impl MemoryEffects {
+    /// What a function attribute from before LLVM 16 permits.
+    pub fn from_keyword(keyword: &str) -> Option<MemoryEffects> {
+        let (nothing, all) = (MemoryEffects::everywhere(Access::empty()), Access::all());
+        Some(match keyword {
+            "readnone" => nothing,
+            "readonly" => MemoryEffects::everywhere(Access::READ),
+            "writeonly" => MemoryEffects::everywhere(Access::WRITE),
+            "argmemonly" => MemoryEffects { argument: all, ..nothing },
+            "inaccessiblememonly" => MemoryEffects { inaccessible: all, ..nothing },
+            "inaccessiblemem_or_argmemonly" => MemoryEffects { argument: all, inaccessible: all, ..nothing },
+            _ => return None,
+        })
+    }
+
+    /// What both permit.
+    pub fn intersect(self, other: MemoryEffects) -> MemoryEffects {
+        MemoryEffects {
+            argument: self.argument & other.argument,
+            inaccessible: self.inaccessible & other.inaccessible,
+            errno: self.errno & other.errno,
+            target: [self.target[0] & other.target[0], self.target[1] & other.target[1]],
+            other: self.other & other.other,
+        }
+    }
+
     pub const fn everywhere(access: Access) -> MemoryEffects {
         MemoryEffects { argument: access, inaccessible: access, errno: access, target: [access; 2], other: access }
     }
@@ -87,6 +137,10 @@ impl Attrs {
     /// Whether this bare keyword is present.
     pub fn has(&self, keyword: &str) -> bool {
         self.iter().any(|attr| matches!(attr, Attr::Flag(name) if &**name == keyword))
+    }
+
+    pub fn align(&self) -> Option<u64> {
+        self.iter().find_map(|attr| if let Attr::Align(bytes) = attr { Some(*bytes) } else { None })
     }
 
     /// The value of a string attribute; empty if it has none.

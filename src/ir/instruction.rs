@@ -141,6 +141,20 @@ pub struct Bundle {
 pub struct OtherInst {
     pub keyword: Name,
     pub terminator: bool,
+    /// The text after the keyword.
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    Text(Name),
+    Type(Type),
+    /// The next operand, without its type.
+    Operand,
+    /// The next block, with `label`.
+    Block,
+    /// A call that takes all the operands.
+    Call(Arc<Call>),
 }
 
 impl Inst {

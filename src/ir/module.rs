@@ -45,6 +45,11 @@ impl Module {
         self.functions.insert(function.name.clone(), function);
     }
 
+    /// Whether a variable, function or alias has this name.
+    pub fn defines(&self, name: &str) -> bool {
+        self.functions.contains_key(name) || self.globals.contains_key(name) || self.aliases.contains_key(name)
+    }
+
     pub fn definitions(&self) -> impl Iterator<Item = &Function> {
         self.functions.values().filter(|function| !function.is_declaration())
     }

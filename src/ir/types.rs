@@ -1,5 +1,6 @@
 //! Types.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Name;
@@ -27,12 +28,22 @@ pub enum Type {
     Target(Name),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StructType {
     pub name: Option<Name>,
     pub fields: Vec<Type>,
     pub packed: bool,
     pub opaque: bool,
+}
+
+/// A name stands for the fields, which may nest deeply.
+impl Hash for StructType {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.name {
+            Some(name) => name.hash(state),
+            None => self.fields.hash(state),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,6 +110,34 @@ impl Type {
     /// Whether this is a pointer or a vector of them.
     pub fn is_pointer(&self) -> bool {
         matches!(self.scalar(), Type::Ptr(_))
+    }
+
+    /// Whether this is a float of any kind or a vector of them.
+    pub fn is_floating(&self) -> bool {
+        matches!(self.scalar(), Type::Float(_) | Type::X86Fp80 | Type::PpcFp128)
+    }
+
+    /// Whether this is a fixed or scalable vector.
+    pub fn is_vector(&self) -> bool {
+        matches!(self, Type::Vector(..) | Type::ScalableVector(..))
+    }
+
+    /// Whether neither is a vector, or both are and have the same lanes.
+    pub fn has_shape_of(&self, other: &Type) -> bool {
+        match (self, other) {
+            (Type::Vector(a, _), Type::Vector(b, _)) | (Type::ScalableVector(a, _), Type::ScalableVector(b, _)) => {
+                a == b
+            }
+            _ => !self.is_vector() && !other.is_vector(),
+        }
+    }
+
+    /// The type that the indices of an `extractvalue` or `insertvalue` reach.
+    pub fn member(&self, path: &[u32]) -> Option<&Type> {
+        path.first()?;
+        path.iter().map(|&index| u64::from(index)).try_fold(self, |ty, index| {
+            if ty.is_vector() || index >= ty.element_count()? { None } else { ty.element(index) }
+        })
     }
 
     /// The bits of an integer or float, or of each in a vector.
