@@ -1,0 +1,3 @@
+//! The generator, the reducer and campaigns.
+
+mod generate;
