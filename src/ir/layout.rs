@@ -180,11 +180,12 @@ impl DataLayout {
 
     /// Where the last field ends, and the largest alignment of any.
     fn pack(&self, fields: &[Type], packed: bool) -> (Option<u64>, u64) {
-        fields.iter().fold((Some(0), 1), |(end, largest), field| {
-            let (size, align) = self.footprint(field);
+        fields.chunk_by(Type::is_same_struct).fold((Some(0), 1), |(end, largest), run| {
+            let (size, align) = self.footprint(&run[0]);
             let placed = if packed { 1 } else { align };
             let end = end.zip(size).and_then(|(end, size): (u64, u64)| {
-                end.checked_next_multiple_of(placed)?.checked_add(size.checked_next_multiple_of(align)?)
+                let run_size = size.checked_next_multiple_of(align)?.checked_mul(run.len() as u64)?;
+                end.checked_next_multiple_of(placed)?.checked_add(run_size)
             });
             (end, largest.max(placed))
         })

@@ -3,6 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Name;
 use crate::num::Format;
 
@@ -28,12 +30,22 @@ pub enum Type {
     Target(Name),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct StructType {
     pub name: Option<Name>,
     pub fields: Vec<Type>,
     pub packed: bool,
     pub opaque: bool,
+}
+
+/// A run of one struct is compared once, since such runs may nest to any size.
+impl PartialEq for StructType {
+    fn eq(&self, other: &StructType) -> bool {
+        let pairs = self.fields.iter().zip(&other.fields);
+        (&self.name, self.packed, self.opaque) == (&other.name, other.packed, other.opaque)
+            && self.fields.len() == other.fields.len()
+            && pairs.dedup_by(|a, b| a.0.is_same_struct(b.0) && a.1.is_same_struct(b.1)).all(|(a, b)| a == b)
+    }
 }
 
 /// A name stands for the fields, which may nest deeply.
@@ -130,6 +142,11 @@ impl Type {
             }
             _ => !self.is_vector() && !other.is_vector(),
         }
+    }
+
+    /// Whether both are one struct in memory, which takes no walk to tell.
+    pub fn is_same_struct(&self, other: &Type) -> bool {
+        matches!((self, other), (Type::Struct(a), Type::Struct(b)) if Arc::ptr_eq(a, b))
     }
 
     /// The type that the indices of an `extractvalue` or `insertvalue` reach.
