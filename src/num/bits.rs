@@ -252,6 +252,15 @@ impl Bits {
         if negate { self.neg() } else { self.clone() }
     }
 
+    /// The number that gives one when multiplied by this, which only an odd number has.
+    pub fn inverse(&self) -> Option<Bits> {
+        if self.is_one() || self.is_ones() {
+            return Some(self.clone());
+        }
+        let inverse = self.unsigned().invert(&(Integer::from(1) << self.width())).ok()?;
+        Some(Bits::from_integer(self.width(), inverse))
+    }
+
     pub fn sdiv(&self, other: &Bits) -> Bits {
         self.abs().udiv(&other.abs()).negated_if(self.is_negative() != other.is_negative())
     }

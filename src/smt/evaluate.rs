@@ -70,33 +70,13 @@ impl Op {
             Op::WithNan(format) => format.nan(),
         }
     }
-
-    /// The width of the result, given those of the first and the last argument.
-    pub fn result_width(self, first: u32, last: u32) -> u32 {
-        match self {
-            Op::Eq | Op::Less(_) | Op::AddOverflows(_) | Op::SubOverflows(_) | Op::MulOverflows(_) => 1,
-            Op::FEq(_) | Op::FLess(_) | Op::FIs(..) | Op::FitsInt(..) => 1,
-            Op::Ite => last,
-            Op::Concat => first + last,
-            Op::Extract { width, .. } | Op::Extend(_, width) | Op::FloatToInt(_, _, width) => width,
-            Op::FConvert { to: format, .. } | Op::IntToFloat(_, format) => format.width(),
-            _ => first,
-        }
-    }
-
-    /// Whether the first two arguments may change places.
-    pub fn commutes(self) -> bool {
-        matches!(self, Op::And | Op::Or | Op::Xor | Op::Eq | Op::Add | Op::Mul)
-            || matches!(self, Op::AddOverflows(_) | Op::MulOverflows(_))
-            || matches!(self, Op::FAdd(_) | Op::FMul(_) | Op::Fma(_) | Op::FEq(_))
-    }
 }
 
 fn is_below_zero(bits: &Bits, sign: Sign) -> bool {
     sign == Sign::Signed && bits.is_negative()
 }
 
-pub(super) fn saturating_i32(bits: &Bits) -> i32 {
+fn saturating_i32(bits: &Bits) -> i32 {
     let beyond = if bits.is_negative() { i32::MIN } else { i32::MAX };
     bits.to_i128().and_then(|value| value.try_into().ok()).unwrap_or(beyond)
 }

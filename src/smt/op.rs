@@ -78,3 +78,72 @@ pub enum Op {
     /// To float arithmetic the result is the same as `a`.
     WithNan(Format),
 }
+
+impl Op {
+    pub fn arity(self) -> usize {
+        match self {
+            Op::Ite | Op::Fma(_) => 3,
+            Op::Not | Op::Neg | Op::Extract { .. } | Op::Extend(..) => 1,
+            Op::CountOnes | Op::LeadingZeros | Op::TrailingZeros => 1,
+            Op::FNeg(_) | Op::FAbs(_) | Op::FSqrt(_) | Op::FRound(..) | Op::FIs(..) => 1,
+            Op::FConvert { .. } | Op::IntToFloat(..) | Op::FloatToInt(..) | Op::FitsInt(..) => 1,
+            _ => 2,
+        }
+    }
+
+    /// The width of the result, given those of the first and the last argument.
+    pub fn result_width(self, first: u32, last: u32) -> u32 {
+        match self {
+            Op::Eq | Op::Less(_) | Op::AddOverflows(_) | Op::SubOverflows(_) | Op::MulOverflows(_) => 1,
+            Op::FEq(_) | Op::FLess(_) | Op::FIs(..) | Op::FitsInt(..) => 1,
+            Op::Ite => last,
+            Op::Concat => first + last,
+            Op::Extract { width, .. } | Op::Extend(_, width) | Op::FloatToInt(_, _, width) => width,
+            Op::FConvert { to: format, .. } | Op::IntToFloat(_, format) => format.width(),
+            _ => first,
+        }
+    }
+
+    /// Whether the first two arguments may change places.
+    pub fn commutes(self) -> bool {
+        matches!(self, Op::And | Op::Or | Op::Xor | Op::Eq | Op::Add | Op::Mul)
+            || matches!(self, Op::AddOverflows(_) | Op::MulOverflows(_))
+            || matches!(self, Op::FAdd(_) | Op::FMul(_) | Op::Fma(_) | Op::FEq(_))
+    }
+
+    /// The format of the first argument, if that is a float.
+    pub fn float_operand(self) -> Option<Format> {
+        match self {
+            Op::FEq(format) | Op::FLess(format) | Op::FIs(format, _) | Op::FConvert { from: format, .. } => {
+                Some(format)
+            }
+            Op::FloatToInt(format, ..) | Op::FitsInt(format, ..) => Some(format),
+            Op::IntToFloat(..) => None,
+            _ => self.float_result(),
+        }
+    }
+
+    /// The format of the result, if that is a float.
+    pub fn float_result(self) -> Option<Format> {
+        match self {
+            Op::FNeg(format) | Op::FAbs(format) | Op::WithNan(format) | Op::FSqrt(format) => Some(format),
+            Op::FAdd(format) | Op::FMul(format) | Op::FDiv(format) | Op::FRem(format) | Op::Fma(format) => Some(format),
+            Op::FRound(format, _) | Op::FScale(format) => Some(format),
+            Op::FConvert { to: format, .. } | Op::IntToFloat(_, format) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// How many of the first arguments are read as numbers, with all NaNs alike.
+    pub(super) fn float_operands(self) -> usize {
+        match self {
+            Op::Fma(_) => 3,
+            Op::FAdd(_) | Op::FMul(_) | Op::FDiv(_) | Op::FRem(_) | Op::FEq(_) | Op::FLess(_) => 2,
+            Op::FIs(_, classes) => {
+                usize::from(classes.contains(FloatClass::NAN) || !classes.intersects(FloatClass::NAN))
+            }
+            Op::FNeg(_) | Op::FAbs(_) => 0,
+            _ => usize::from(self.float_operand().is_some()),
+        }
+    }
+}

@@ -7,8 +7,10 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::facts::Facts;
+use super::rewrite::Rewriter;
 use super::{Op, Symbol};
-use crate::num::Bits;
+use crate::num::{Bits, FloatClass, Format};
 
 /// A node of one [`Terms`]. Arguments have smaller indices than their users.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,12 +44,26 @@ pub struct Node {
     pub width: u32,
 }
 
+/// A node in a form to match on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum View {
+    /// A constant or a symbol.
+    Leaf,
+    Unary(Op, Term),
+    Binary(Op, Term, Term),
+    Ternary(Op, Term, Term, Term),
+}
+
 /// The store of terms.
 #[derive(Clone, Default)]
 pub struct Terms {
     nodes: Vec<Node>,
     shared: HashTable<Term>,
-    plain: bool,
+    /// By index; `None` for a term that is too wide.
+    pub(super) known: Vec<Option<Facts>>,
+    pub(super) known_classes: FxHashMap<Term, (Format, FloatClass)>,
+    pub(super) rewriter: Rewriter,
+    pub(super) plain: bool,
 }
 
 impl Terms {
@@ -95,12 +111,55 @@ impl Terms {
 
     /// A term equal to `op` on `args`. It may have any shape.
     pub fn apply(&mut self, op: Op, args: &[Term]) -> Term {
-        let values: Option<SmallVec<[&Bits; 3]>> = args.iter().map(|&arg| self.as_const(arg)).collect();
-        if let Some(value) = values.filter(|_| !self.plain).map(|values| op.evaluate(&values)) {
-            return self.constant(value);
+        debug_assert!(self.is_well_typed(op, args), "{op:?} on {:?}", args.iter().map(|&arg| self.node(arg)));
+        if self.plain { self.raw(op, args) } else { self.normalize(op, args) }
+    }
+
+    fn is_well_typed(&self, op: Op, args: &[Term]) -> bool {
+        let (first, last) = (self.width(args[0]), self.width(args[args.len() - 1]));
+        match op {
+            Op::Ite => first == 1 && self.width(args[1]) == last,
+            Op::Extract { low, width } => width > 0 && low + width <= first,
+            Op::Extend(_, width) => width >= first,
+            Op::Concat | Op::FScale(_) => args.len() == 2,
+            _ => first == last && op.float_operand().is_none_or(|format| format.width() == first),
         }
+    }
+
+    /// Exactly this node.
+    pub(super) fn raw(&mut self, op: Op, args: &[Term]) -> Term {
         let width = op.result_width(self.width(args[0]), self.width(args[args.len() - 1]));
         self.intern(Node { kind: Kind::Op(op), args: Args::from_slice(args), width })
+    }
+
+    pub(super) fn view(&self, term: Term) -> View {
+        let node = self.node(term);
+        match (&node.kind, &*node.args) {
+            (&Kind::Op(op), &[a]) => View::Unary(op, a),
+            (&Kind::Op(op), &[a, b]) => View::Binary(op, a, b),
+            (&Kind::Op(op), &[a, b, c]) => View::Ternary(op, a, b, c),
+            _ => View::Leaf,
+        }
+    }
+
+    pub(super) fn op(&self, term: Term) -> Option<Op> {
+        if let Kind::Op(op) = self.node(term).kind { Some(op) } else { None }
+    }
+
+    pub(super) fn value(&self, term: Term) -> Option<Bits> {
+        self.as_const(term).cloned()
+    }
+
+    pub(super) fn is_const(&self, term: Term) -> bool {
+        self.as_const(term).is_some()
+    }
+
+    pub(super) fn is_zero(&self, term: Term) -> bool {
+        self.as_const(term).is_some_and(Bits::is_zero)
+    }
+
+    pub(super) fn facts(&self, term: Term) -> Option<Facts> {
+        self.known[term.index()]
     }
 
     fn intern(&mut self, node: Node) -> Term {
@@ -109,9 +168,24 @@ impl Terms {
             return term;
         }
         let term = Term(self.nodes.len().try_into().expect("fewer than 2^32 terms"));
+        self.known.push(self.node_facts(&node));
+        if let Kind::Op(op) = node.kind
+            && let Some(classes) = self.result_classes(op, &node.args)
+        {
+            self.known_classes.insert(term, classes);
+        }
         self.nodes.push(node);
         self.shared.insert_unique(hash, term, |term| FxBuildHasher.hash_one(&self.nodes[term.index()]));
         term
+    }
+
+    fn node_facts(&self, node: &Node) -> Option<Facts> {
+        match &node.kind {
+            _ if node.width > Facts::MAX_WIDTH => None,
+            Kind::Const(bits) => Some(Facts::constant(node.width, bits.to_u128()?)),
+            &Kind::Op(op) if !self.plain => self.result_facts(op, &node.args),
+            _ => Some(Facts::unknown(node.width)),
+        }
     }
 
     /// The terms under `roots`, arguments first.
@@ -152,12 +226,11 @@ impl Terms {
     }
 
     /// `term` as a base, unless it is constant, plus a constant.
-    pub fn split_offset(&mut self, term: Term) -> (Option<Term>, Bits) {
-        let node = self.node(term);
-        match (&node.kind, node.args.last().and_then(|&last| self.as_const(last))) {
-            (Kind::Const(bits), _) => (None, bits.clone()),
-            (Kind::Op(Op::Add), Some(offset)) => (Some(node.args[0]), offset.clone()),
-            _ => (Some(term), Bits::zero(node.width)),
+    pub fn split_offset(&self, term: Term) -> (Option<Term>, Bits) {
+        match (self.value(term), self.view(term)) {
+            (Some(bits), _) => (None, bits),
+            (_, View::Binary(Op::Add, base, offset)) if let Some(offset) = self.value(offset) => (Some(base), offset),
+            _ => (Some(term), Bits::zero(self.width(term))),
         }
     }
 }

@@ -1,0 +1,172 @@
+//! Rewrites of products, quotients and remainders.
+
+use super::prelude::*;
+use crate::num::Sign;
+
+pub fn one_bit_arithmetic(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    (t.width(a) == 1).then(|| match op {
+        Op::Neg => a,
+        Op::Mul => t.and(a, b),
+        _ => t.xor(a, b),
+    })
+}
+
+/// `x / y * y` is `x - x % y`, also for a multiple of a constant `y`.
+pub fn quotient_times_divisor(t: &mut Terms, _: Op, [a, b, _]: Operands) -> Option<Term> {
+    let Binary(Op::Div(sign), x, y) = t.view(a) else { return None };
+    let times = match (t.as_const(b), t.as_const(y)) {
+        _ if b == y => Bits::one(t.width(a)),
+        (Some(factor), Some(divisor)) if factor.srem(divisor).is_zero() => factor.sdiv(divisor),
+        _ => return None,
+    };
+    Some(build!(t, mul(sub(x, rem(sign, x, y)), constant(times))))
+}
+
+/// A product is as wide as its values need.
+pub fn narrow_product(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let facts = t.result_facts(op, &[a, b])?;
+    let sign = if facts.is_nonnegative() { Unsigned } else { Signed };
+    let (narrow, width) = (facts.needed_width(sign), facts.width);
+    (narrow < width).then(|| build!(t, resize(sign, mul(extract(a, 0, narrow), extract(b, 0, narrow)), width)))
+}
+
+pub fn shifted_factor(t: &mut Terms, _: Op, [a, b, _]: Operands) -> Option<Term> {
+    let Binary(Op::Shl, x, amount) = t.view(a) else { return None };
+    t.may_descend().then(|| build!(t, shl(mul(x, b), amount)))
+}
+
+/// The sign of a division, and whether it yields the remainder.
+fn division(op: Op) -> (Sign, bool) {
+    (if matches!(op, Op::Div(Signed) | Op::Rem(Signed)) { Signed } else { Unsigned }, matches!(op, Op::Rem(_)))
+}
+
+/// `result`, unless the divisor is zero.
+fn unless_by_zero(t: &mut Terms, op: Op, a: Term, b: Term, result: Term) -> Term {
+    let by_zero = divided_by_zero(t, op, a);
+    build!(t, ite(equals(b, 0), by_zero, result))
+}
+
+fn divided_by_zero(t: &mut Terms, op: Op, a: Term) -> Term {
+    match division(op) {
+        (_, true) => a,
+        (Unsigned, _) => t.like(a, -1),
+        (Signed, _) => build!(t, ite(top_bit(a), like(a, 1), like(a, (-1)))),
+    }
+}
+
+/// By zero, by one, of zero, and of a number by itself.
+pub fn trivial_division(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let remainder = division(op).1;
+    let result = match t.as_const(b) {
+        Some(divisor) if divisor.is_zero() => return Some(divided_by_zero(t, op, a)),
+        Some(divisor) if divisor.is_one() && !remainder => a,
+        Some(divisor) if divisor.is_one() => t.like(a, 0),
+        _ if t.is_zero(a) => a,
+        _ if a == b => t.like(a, (!remainder).into()),
+        _ => return None,
+    };
+    Some(unless_by_zero(t, op, a, b, result))
+}
+
+pub fn unsigned_division(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let (Signed, remainder) = division(op) else { return None };
+    (t.facts(a)?.is_nonnegative() && t.facts(b)?.is_nonnegative())
+        .then(|| if remainder { t.rem(Unsigned, a, b) } else { t.div(Unsigned, a, b) })
+}
+
+pub fn divide_by_power_of_two(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let (sign, remainder) = division(op);
+    let log = |t: &Terms, term| t.as_const(term)?.exact_log2().map(i128::from);
+    let exponent = match t.view(b) {
+        _ if let Some(log) = log(t, b) => t.like(a, log),
+        Binary(Op::Shl, power, amount)
+            if sign == Unsigned
+                && let Some(log) = log(t, power) =>
+        {
+            t.offset(amount, log)
+        }
+        _ => return None,
+    };
+    let low_bits = t.offset(b, -1);
+    let result = match (sign, remainder) {
+        (Unsigned, true) => return Some(t.and(a, low_bits)),
+        (Unsigned, false) => t.shr(Unsigned, a, exponent),
+        (Signed, _) if t.as_const(b)?.is_negative() => return None,
+        (Signed, _) => {
+            let inexact = build!(t, and(top_bit(a), nonzero(and(a, low_bits))));
+            if remainder {
+                build!(t, or(and(a, low_bits), ite(inexact, not(low_bits), like(a, 0))))
+            } else {
+                build!(t, add(shr(Signed, a, exponent), ite(inexact, like(a, 1), like(a, 0))))
+            }
+        }
+    };
+    Some(unless_by_zero(t, op, a, b, result))
+}
+
+pub fn negative_divisor(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let (Signed, remainder) = division(op) else { return None };
+    let divisor = t.value(b).filter(Bits::is_negative)?;
+    Some(match (divisor.is_signed_min(), remainder) {
+        (true, true) => build!(t, ite(equal(a, b), like(a, 0), a)),
+        (true, false) => build!(t, ite(equal(a, b), like(a, 1), like(a, 0))),
+        (false, true) => build!(t, rem(Signed, a, neg(b))),
+        (false, false) => build!(t, neg(div(Signed, a, neg(b)))),
+    })
+}
+
+/// A quotient that is zero or one comes from a comparison.
+pub fn short_quotient(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let (Unsigned, remainder) = division(op) else { return None };
+    if t.facts(a)?.unsigned.1 / 2 >= t.facts(b)?.unsigned.0 {
+        return None;
+    }
+    let below = t.ult(a, b);
+    Some(if remainder { build!(t, ite(below, a, sub(a, b))) } else { build!(t, ite(below, like(a, 0), like(a, 1))) })
+}
+
+/// `x * y / y` is `x` if the product is exact, and likewise for a constant `y` that is a multiple of the divisor.
+pub fn cancel_factor(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let (sign, remainder) = division(op);
+    let Binary(Op::Mul, x, y) = t.view(a) else { return None };
+    let (x, y) = if x == b { (y, x) } else { (x, y) };
+    let times = match (t.as_const(y), t.as_const(b)) {
+        _ if y == b => Bits::one(t.width(a)),
+        (Some(factor), Some(divisor)) if Op::Rem(sign).evaluate(&[factor, divisor]).is_zero() => {
+            Op::Div(sign).evaluate(&[factor, divisor])
+        }
+        _ => return None,
+    };
+    if !t.is_exact(Op::Mul, sign, x, y) {
+        return None;
+    }
+    let result = if remainder { t.like(a, 0) } else { build!(t, mul(x, constant(times))) };
+    Some(unless_by_zero(t, op, a, b, result))
+}
+
+/// `x / y / z` is `x / (y * z)` if the product is exact, and `x % y % y` is `x % y`.
+pub fn divide_twice(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let Binary(inner, x, y) = t.view(a) else { return None };
+    let (sign, remainder) = division(op);
+    if inner != op || remainder {
+        return (inner == op && y == b).then_some(a);
+    }
+    let positive = |t: &mut Terms, divisor| {
+        t.is_nonzero(divisor) && (sign == Unsigned || t.facts(divisor).is_some_and(|facts| facts.is_nonnegative()))
+    };
+    (positive(t, y) && positive(t, b) && t.is_exact(Op::Mul, sign, y, b)).then(|| build!(t, div(sign, x, mul(y, b))))
+}
+
+/// A division is as wide as its operands need.
+pub fn narrow_division(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let (sign, remainder) = division(op);
+    // The least number divided by -1 needs one more bit.
+    let spare = u32::from(sign == Signed && !remainder && !t.is_const(b));
+    let narrow = (t.facts(a)?.needed_width(sign) + spare).max(t.facts(b)?.needed_width(sign));
+    let width = t.width(a);
+    if narrow >= width || t.as_const(b).is_some_and(Bits::is_ones) {
+        return None;
+    }
+    let result = build!(t, resize(sign, binary(op, extract(a, 0, narrow), extract(b, 0, narrow)), width));
+    Some(if remainder { result } else { unless_by_zero(t, op, a, b, result) })
+}
