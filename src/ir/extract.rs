@@ -11,45 +11,54 @@ use super::{
 impl Module {
     /// A module of these functions and what they refer to, in time linear in its size.
     ///
-    /// The functions need not be this module's own; they come last, in the order given. Other functions become
-    /// declarations. Debug information, comdats and named metadata are left out.
+    /// The functions need not be this module's own; they come last, in the order given. Callees keep their
+    /// bodies. Debug information, comdats and named metadata are left out.
     pub fn extract<'a>(&self, functions: impl IntoIterator<Item = &'a Function>) -> Module {
+        self.extract_within(functions, usize::MAX).expect("nothing exceeds the limit")
+    }
+
+    /// As [`Module::extract`], or `None` once it has met this many instructions and constants.
+    pub fn extract_within<'a>(
+        &self,
+        functions: impl IntoIterator<Item = &'a Function>,
+        limit: usize,
+    ) -> Option<Module> {
         let roots: Vec<Function> = functions.into_iter().cloned().collect();
         let mut extractor = Extractor {
             from: self,
             into: Module { triple: self.triple.clone(), data_layout: self.data_layout.clone(), ..Module::default() },
-            symbols: roots.iter().map(|function| (function.name.clone(), true)).collect(),
-            pending: Vec::new(),
+            symbols: roots.iter().map(|function| function.name.clone()).collect(),
+            allowance: limit,
             nodes: IndexSet::new(),
             types: IndexMap::new(),
         };
         let roots: Vec<_> = roots.into_iter().map(|function| extractor.function(function)).collect();
-        extractor.follow_references();
+        extractor.follow_references(roots.len())?;
         let Extractor { mut into, types, .. } = extractor;
         into.types = types.into_values().collect();
         into.globals.sort_by_cached_key(|name, _| self.globals.get_index_of(name));
         into.functions.sort_by_cached_key(|name, _| self.functions.get_index_of(name));
         roots.into_iter().for_each(|function| into.insert(function));
-        into
+        Some(into)
     }
 }
 
 struct Extractor<'a> {
     from: &'a Module,
     into: Module,
-    /// Each symbol seen, and whether it keeps its body: an alias or a block address needs one.
-    symbols: IndexMap<Name, bool>,
-    pending: Vec<Name>,
+    symbols: IndexSet<Name>,
+    allowance: usize,
     nodes: IndexSet<u32>,
     types: IndexMap<Name, Type>,
 }
 
 impl Extractor<'_> {
-    fn follow_references(&mut self) {
+    fn follow_references(&mut self, mut copied_symbols: usize) -> Option<()> {
         let mut copied_nodes = 0;
-        loop {
-            if let Some(name) = self.pending.pop() {
-                self.copy_symbol(name);
+        while self.allowance > 0 {
+            if let Some(name) = self.symbols.get_index(copied_symbols) {
+                copied_symbols += 1;
+                self.copy_symbol(name.clone());
             } else if let Some(&number) = self.nodes.get_index(copied_nodes) {
                 copied_nodes += 1;
                 if let Some(mut node) = self.from.metadata.get(&number).cloned() {
@@ -57,23 +66,25 @@ impl Extractor<'_> {
                     self.into.metadata.insert(number, node);
                 }
             } else {
-                return;
+                return Some(());
             }
         }
+        None
     }
 
-    fn symbol(&mut self, name: &Name, with_body: bool) {
-        if self.symbols.get(name).is_none_or(|&has_body| with_body && !has_body) {
-            self.symbols.insert(name.clone(), with_body);
-            self.pending.push(name.clone());
-        }
+    /// Whether any allowance is left.
+    fn spend(&mut self, amount: usize) -> bool {
+        self.allowance = self.allowance.saturating_sub(amount);
+        self.allowance > 0
     }
 
     fn copy_symbol(&mut self, name: Name) {
         let from = self.from;
         if let Some(function) = from.functions.get(&name) {
-            let copy = self.function(if self.symbols[&name] { function.clone() } else { function.declaration() });
-            self.into.insert(copy);
+            if self.spend(function.insts.len() + 1) {
+                let copy = self.function(function.clone());
+                self.into.insert(copy);
+            }
         } else if let Some(global) = from.globals.get(&name) {
             let copy = self.global(global.clone());
             self.into.globals.insert(name, copy);
@@ -124,7 +135,7 @@ impl Extractor<'_> {
     fn call(&mut self, call: &Call) {
         self.attrs(&call.attrs);
         if let Callee::Global(name) = &call.callee {
-            self.symbol(name, false);
+            self.symbols.insert(name.clone());
         }
     }
 
@@ -144,9 +155,12 @@ impl Extractor<'_> {
     fn constant(&mut self, constant: &Constant) {
         self.ty(constant.ty());
         match constant.kind() {
-            ConstantKind::Aggregate(elements) => elements.iter().for_each(|element| self.constant(element)),
+            ConstantKind::Aggregate(elements) if self.spend(elements.len()) => {
+                elements.iter().for_each(|element| self.constant(element))
+            }
+            ConstantKind::Bytes(bytes) => drop(self.spend(bytes.len() / 16)),
             ConstantKind::Splat(lane) => self.constant(lane),
-            ConstantKind::Global(name) => self.symbol(name, false),
+            ConstantKind::Global(name) => drop(self.symbols.insert(name.clone())),
             ConstantKind::Expr(expr) => {
                 self.op(&expr.op);
                 expr.operands.iter().for_each(|operand| self.constant(operand));
@@ -171,7 +185,7 @@ impl Extractor<'_> {
 
     /// Follows the names in what is kept as written.
     fn text(&mut self, text: &str) {
-        mentions(text, '@').for_each(|name| self.symbol(&name, true));
+        self.symbols.extend(mentions(text, '@'));
         for name in mentions(text, '%') {
             let named = |ty: &&Type| matches!(ty, Type::Struct(body) if body.name.as_ref() == Some(&name));
             self.from.types.iter().find(named).into_iter().for_each(|ty| self.ty(ty));
