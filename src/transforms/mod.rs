@@ -1,1 +1,70 @@
-//! The five transforms.
+//! The transforms. Each rewrite that one makes is justified by named rules under `proofs/`.
+
+mod casts;
+mod context;
+mod editor;
+mod fault;
+mod float2int;
+mod fold;
+mod lanes;
+mod pattern;
+mod reassociate;
+
+pub use context::{Context, Step};
+pub use editor::Editor;
+pub use fault::{Fault, Guard};
+pub use pattern::side_conditions;
+use strum::IntoEnumIterator;
+
+use crate::ir::{Function, Module};
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumIter, strum::EnumString, strum::VariantNames,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Pass {
+    Casts,
+    Reassociate,
+    #[strum(serialize = "float2int")]
+    Float2Int,
+    InterleaveLanes,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// For tests alone: makes the pass wrong.
+    pub fault: Option<Fault>,
+}
+
+/// Transforms a valid function, which need not be one of the module's own. With no steps it is unchanged.
+pub fn run(pass: Pass, module: &Module, function: &mut Function, options: &Options) -> Vec<Step> {
+    apply(pass, function, Context::new(module, options.fault))
+}
+
+fn apply(pass: Pass, function: &mut Function, mut context: Context) -> Vec<Step> {
+    match pass {
+        _ if function.is_declaration() => {}
+        Pass::Casts => edit(function, &mut context, casts::run),
+        Pass::Reassociate => edit(function, &mut context, reassociate::run),
+        Pass::Float2Int => edit(function, &mut context, float2int::run),
+        Pass::InterleaveLanes => edit(function, &mut context, lanes::run),
+    }
+    context.steps
+}
+
+fn edit(function: &mut Function, context: &mut Context, pass: fn(&mut Editor)) {
+    let mut editor = Editor::new(function, context);
+    pass(&mut editor);
+    editor.finish();
+}
+
+/// Every side condition of a pass, as a fault to plant in it.
+pub fn faults(pass: Pass) -> Vec<Fault> {
+    let books: &[_] = match pass {
+        Pass::Casts => &casts::BOOKS,
+        Pass::Reassociate => &[&reassociate::CONVERSIONS],
+        _ => &[],
+    };
+    let guards = Guard::iter().filter(|guard| guard.pass() == pass).map(Fault::Guard);
+    guards.chain(books.iter().flat_map(|book| book.faults())).collect()
+}

@@ -1,0 +1,53 @@
+//! What a pass is given, and how it reports what it did.
+
+use std::borrow::Cow;
+
+use super::{Fault, Guard};
+use crate::ir::{DataLayout, Function, Module, Span};
+
+/// One rewrite, after which the function is whole again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// The names of the rules and lemmas under `proofs/` that justify it, each once.
+    pub rules: Vec<Cow<'static, str>>,
+    /// Of the instruction that was rewritten.
+    pub span: Span,
+}
+
+pub struct Context<'a> {
+    pub module: &'a Module,
+    pub layout: DataLayout,
+    pub(super) fault: Option<Fault>,
+    /// Is shown the function after each step.
+    pub(super) observer: Option<&'a mut dyn FnMut(Function)>,
+    pub(super) steps: Vec<Step>,
+    cited: Vec<Cow<'static, str>>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(module: &'a Module, fault: Option<Fault>) -> Context<'a> {
+        let layout = DataLayout::of(module);
+        Context { module, layout, fault, observer: None, steps: Vec::new(), cited: Vec::new() }
+    }
+
+    /// Names a rule or lemma that the step under way rests on.
+    pub fn cite(&mut self, rule: impl Into<Cow<'static, str>>) {
+        let rule = rule.into();
+        if !self.cited.contains(&rule) {
+            self.cited.push(rule);
+        }
+    }
+
+    /// Ends a step. The function is asked for only if steps are being checked.
+    pub fn end_step(&mut self, span: Span, function: impl FnOnce() -> Function) {
+        self.steps.push(Step { rules: std::mem::take(&mut self.cited), span });
+        if let Some(observer) = &mut self.observer {
+            observer(function());
+        }
+    }
+
+    /// Whether a side condition is met. Each goes through here, so that a test can switch it off.
+    pub fn meets(&self, guard: Guard, condition: bool) -> bool {
+        condition || self.fault == Some(Fault::Guard(guard))
+    }
+}
