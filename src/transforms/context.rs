@@ -14,20 +14,22 @@ pub struct Step {
     pub span: Span,
 }
 
+/// Is shown each step, and the function as the step left it.
+pub type Observer<'a> = &'a mut dyn FnMut(&Step, Function);
+
 pub struct Context<'a> {
     pub module: &'a Module,
     pub layout: DataLayout,
     pub(super) fault: Option<Fault>,
-    /// Is shown the function after each step.
-    pub(super) observer: Option<&'a mut dyn FnMut(Function)>,
+    pub(super) observer: Option<Observer<'a>>,
     pub(super) steps: Vec<Step>,
     cited: Vec<Cow<'static, str>>,
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(module: &'a Module, fault: Option<Fault>) -> Context<'a> {
+    pub(super) fn new(module: &'a Module, fault: Option<Fault>, observer: Option<Observer<'a>>) -> Context<'a> {
         let layout = DataLayout::of(module);
-        Context { module, layout, fault, observer: None, steps: Vec::new(), cited: Vec::new() }
+        Context { module, layout, fault, observer, steps: Vec::new(), cited: Vec::new() }
     }
 
     /// Names a rule or lemma that the step under way rests on.
@@ -40,10 +42,11 @@ impl<'a> Context<'a> {
 
     /// Ends a step. The function is asked for only if steps are being checked.
     pub fn end_step(&mut self, span: Span, function: impl FnOnce() -> Function) {
-        self.steps.push(Step { rules: std::mem::take(&mut self.cited), span });
+        let step = Step { rules: std::mem::take(&mut self.cited), span };
         if let Some(observer) = &mut self.observer {
-            observer(function());
+            observer(&step, function());
         }
+        self.steps.push(step);
     }
 
     /// Whether a side condition is met. Each goes through here, so that a test can switch it off.

@@ -156,7 +156,7 @@ impl Group {
         self.permute_leaves(editor, &split);
         for &(id, role) in &self.members {
             let Inst { op, flags, ty, operands, .. } = editor[id].clone();
-            editor.context.cite(lemma(&op, role, block));
+            editor.context.cite(lemma(&op, role));
             match role {
                 Role::Entry => {
                     let permuted = shuffle(editor, id, operands[0].clone(), &split);
@@ -167,9 +167,9 @@ impl Group {
                     let narrowed = editor.insert_before(id, Inst::new(op, ty, operands).with_flags(flags));
                     let restored = shuffle(editor, id, narrowed.into(), &join);
                     editor.replace(id, restored);
-                    editor.context.cite(format!("join-undoes-split-{block}"));
+                    editor.context.cite("join-undoes-split");
                 }
-                Role::Broadcast => editor.context.cite(format!("split-keeps-lane-zero-{block}")),
+                Role::Broadcast => editor.context.cite("split-keeps-lane-zero"),
                 Role::Interior | Role::Reduction => {}
             }
         }
@@ -188,12 +188,12 @@ impl Group {
     }
 }
 
-fn lemma(op: &Op, role: Role, block: u32) -> String {
+fn lemma(op: &Op, role: Role) -> String {
     let name = op.intrinsic().map_or_else(|| op.keyword().into_owned(), |intrinsic| format!("llvm.{intrinsic}"));
     match role {
-        Role::Broadcast => format!("split-keeps-broadcast-{block}"),
-        Role::Reduction => format!("sum-ignores-split-{block}"),
-        _ => format!("split-commutes-with-{name}-{block}"),
+        Role::Broadcast => "split-keeps-broadcast".into(),
+        Role::Reduction => "sum-ignores-split".into(),
+        _ => format!("split-commutes-with-{name}"),
     }
 }
 

@@ -10,6 +10,8 @@ mod lanes;
 mod pattern;
 mod reassociate;
 
+use std::sync::Arc;
+
 pub use context::{Context, Step};
 pub use editor::Editor;
 pub use fault::{Fault, Guard};
@@ -38,7 +40,23 @@ pub struct Options {
 
 /// Transforms a valid function, which need not be one of the module's own. With no steps it is unchanged.
 pub fn run(pass: Pass, module: &Module, function: &mut Function, options: &Options) -> Vec<Step> {
-    apply(pass, function, Context::new(module, options.fault))
+    apply(pass, function, Context::new(module, options.fault, None))
+}
+
+/// As [`run`], and shows `observe` each step with the function before and after it.
+pub fn run_observed(
+    pass: Pass,
+    module: &Module,
+    function: &mut Function,
+    options: &Options,
+    mut observe: impl FnMut(&Step, [Arc<Function>; 2]),
+) -> Vec<Step> {
+    let mut current = Arc::new(function.clone());
+    let mut observer = |step: &Step, after: Function| {
+        let before = std::mem::replace(&mut current, Arc::new(after));
+        observe(step, [before, current.clone()]);
+    };
+    apply(pass, function, Context::new(module, options.fault, Some(&mut observer)))
 }
 
 fn apply(pass: Pass, function: &mut Function, mut context: Context) -> Vec<Step> {
