@@ -45,7 +45,6 @@ impl Terms {
         div(sign: Sign; a, b) = Op::Div(sign);
         rem(sign: Sign; a, b) = Op::Rem(sign);
         add_overflows(sign: Sign; a, b) = Op::AddOverflows(sign);
-        mul_overflows(sign: Sign; a, b) = Op::MulOverflows(sign);
         shl(; a, b) = Op::Shl;
         shr(sign: Sign; a, b) = Op::Shr(sign);
         concat(; high, low) = Op::Concat;

@@ -33,6 +33,11 @@ impl Model {
         self.tables.entry(symbol).or_default().insert(args.into(), value);
     }
 
+    /// Takes over the entries of a model of other symbols.
+    pub(super) fn merge(&mut self, other: Model) {
+        self.tables.extend(other.tables);
+    }
+
     pub fn evaluate(&self, terms: &Terms, roots: &[Term]) -> Vec<Bits> {
         let tape = Tape::new(terms, roots);
         let mut values = Vec::new();
@@ -68,6 +73,24 @@ impl Tape {
 
     pub fn position(&self, term: Term) -> usize {
         self.terms.binary_search(&term).expect("the term is on the tape")
+    }
+
+    /// The completed `model`, if it makes the last term true.
+    pub fn confirm(&self, mut model: Model, suggest: impl FnMut(Term) -> Option<Bits>) -> Option<Model> {
+        self.complete(&mut model, suggest).last()?.is_one().then_some(model)
+    }
+
+    /// Sets each application that `model` lacks as `suggest` says, or to zero, and gives every term's value.
+    pub fn complete(&self, model: &mut Model, mut suggest: impl FnMut(Term) -> Option<Bits>) -> Vec<Bits> {
+        let mut values = Vec::new();
+        self.run(&mut values, |position, symbol, args, width| {
+            model.entry(symbol, args).cloned().unwrap_or_else(|| {
+                let value = suggest(self.terms[position]).unwrap_or_else(|| Bits::zero(width));
+                model.set(symbol, args, value.clone());
+                value
+            })
+        });
+        values
     }
 
     /// Leaves each term's value at its position. `symbol` is told the position, symbol, arguments and width.

@@ -216,6 +216,47 @@ impl Terms {
         }
     }
 
+    /// `term` with other arguments, and nothing else changed.
+    pub(super) fn rebuild_raw(&mut self, term: Term, args: &[Term]) -> Term {
+        self.intern(Node { args: Args::from_slice(args), ..self.node(term).clone() })
+    }
+
+    /// A node of another store, on arguments of this one.
+    pub(super) fn adopt(&mut self, node: &Node, args: &[Term]) -> Term {
+        match &node.kind {
+            Kind::Const(bits) => self.constant(bits.clone()),
+            &Kind::Symbol(symbol) => self.symbol(symbol, args, node.width),
+            &Kind::Op(op) => self.apply(op, args),
+        }
+    }
+
+    /// Builds a term of another store in this one.
+    pub fn import(&mut self, source: &Terms, root: Term) -> Term {
+        let mut copies = FxHashMap::default();
+        for term in source.reachable(&[root]) {
+            let args: Args = source.node(term).args.iter().map(|arg| copies[arg]).collect();
+            copies.insert(term, self.adopt(source.node(term), &args));
+        }
+        copies[&root]
+    }
+
+    /// The truth values, none of them an `And`, whose conjunction is `root`, in order.
+    pub(super) fn conjuncts(&self, root: Term) -> Vec<Term> {
+        if self.op(root) != Some(Op::And) {
+            return vec![root];
+        }
+        let mut conjuncts = Vec::new();
+        self.reachable_through(&[root], |term| {
+            let is_conjunction = self.op(term) == Some(Op::And);
+            if !is_conjunction {
+                conjuncts.push(term);
+            }
+            is_conjunction
+        });
+        conjuncts.sort_unstable();
+        conjuncts
+    }
+
     /// Replaces all keys of `map` at once, and normalizes again. `map` gains every term that was visited.
     pub fn substitute(&mut self, roots: &[Term], map: &mut FxHashMap<Term, Term>) -> Vec<Term> {
         for term in self.reachable_through(roots, |term| !map.contains_key(&term)) {

@@ -3,3 +3,4 @@
 mod floats;
 mod random;
 mod rewrites;
+mod solver;

@@ -277,22 +277,6 @@ impl Generator {
     }
 }
 
-/// `root` in another store.
-pub fn copy(from: &Terms, root: Term, to: &mut Terms) -> Term {
-    let mut copies = std::collections::HashMap::new();
-    for term in from.reachable(&[root]) {
-        let node = from.node(term);
-        let args: Vec<Term> = node.args.iter().map(|arg| copies[arg]).collect();
-        let copy = match &node.kind {
-            Kind::Const(bits) => to.constant(bits.clone()),
-            &Kind::Symbol(symbol) => to.symbol(symbol, &args, node.width),
-            &Kind::Op(op) => to.apply(op, &args),
-        };
-        copies.insert(term, copy);
-    }
-    copies[&root]
-}
-
 /// The values of `root` at each of `inputs`, which give the variables by number.
 pub fn table(terms: &Terms, root: Term, inputs: &[Vec<Bits>]) -> Vec<Bits> {
     let mut columns: Vec<Vec<Bits>> = vec![Vec::new(); root.index() + 1];

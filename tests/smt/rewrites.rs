@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use irproof::num::Bits;
 use irproof::smt::{Op, Symbol, Term, Terms};
 
-use crate::random::{Generator, copy, effort, inputs, show, table};
+use crate::random::{Generator, effort, inputs, show, table};
 
 /// Checks some random terms, which share one store, and counts the rewrites.
 fn check(mut generator: Generator, seed: u64, fired: &mut BTreeMap<&'static str, u64>) {
@@ -13,7 +13,7 @@ fn check(mut generator: Generator, seed: u64, fired: &mut BTreeMap<&'static str,
     let mut normal = Terms::new();
     for depth in [2, 2, 3, 3] {
         let root = generator.any(depth);
-        let rewritten = copy(&generator.terms, root, &mut normal);
+        let rewritten = normal.import(&generator.terms, root);
         let (expected, found) = (table(&generator.terms, root, &inputs), table(&normal, rewritten, &inputs));
         if let Some(row) = (0..inputs.len()).find(|&row| expected[row] != found[row]) {
             let (before, after) = (show(&generator.terms, root), show(&normal, rewritten));

@@ -1,0 +1,206 @@
+//! Search by bit-blasting into CaDiCaL.
+//!
+//! Costly operations and uninterpreted functions start as free wires, which only adds solutions. Where a solution
+//! leans on a value that they cannot have, a lemma rules it out, and failing that the operation's circuit.
+
+mod blast;
+mod circuit;
+mod lemmas;
+mod softfloat;
+mod words;
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::blast::Blaster;
+use self::lemmas::Application;
+use super::build::build;
+use super::model::Tape;
+use super::term::View;
+use super::{Budget, Finding, Kind, Model, Op, Stop, Symbol, Term, Terms};
+use crate::num::Bits;
+
+/// What one round of refinement is charged, in conflicts.
+const ROUND_COST: u64 = 5;
+
+pub struct Search {
+    blaster: Blaster,
+    goal: Term,
+    tape: Tape,
+    /// Lemmas and circuits to add before the next round.
+    due: Vec<Term>,
+    due_circuits: Vec<Term>,
+    required: FxHashSet<Term>,
+    built: FxHashSet<Term>,
+    lemmas: FxHashMap<Term, Vec<Term>>,
+    applications: FxHashMap<Term, Vec<Application>>,
+    product_widths: Vec<u32>,
+}
+
+impl Search {
+    pub fn new(source: &Terms, goal: Term, budget: Budget) -> Search {
+        // A store without assumptions: under them, a definition could be rewritten back to what it defines.
+        let mut terms = Terms::new();
+        let goal = terms.import(source, goal);
+        let tape = Tape::new(&terms, &[goal]);
+        let used: FxHashSet<&Kind> =
+            tape.steps.iter().map(|step| &step.kind).filter(|kind| matches!(kind, Kind::Symbol(_))).collect();
+        let veil = (0..).map(Symbol).find(|&symbol| !used.contains(&Kind::Symbol(symbol))).expect("a symbol is unused");
+        let products = tape.steps.iter().filter(|step| step.kind == Kind::Op(Op::Mul));
+        let mut product_widths: Vec<u32> = products.map(|step| step.width).collect();
+        product_widths.sort_unstable();
+        product_widths.dedup();
+        Search {
+            blaster: Blaster::new(terms, veil, budget),
+            goal,
+            tape,
+            due: vec![goal],
+            due_circuits: Vec::new(),
+            required: FxHashSet::default(),
+            built: FxHashSet::default(),
+            lemmas: FxHashMap::default(),
+            applications: FxHashMap::default(),
+            product_widths,
+        }
+    }
+
+    /// Goes on for some conflicts, and stops short of any circuit of more than `max_gates`.
+    pub fn advance(&mut self, mut conflicts: u64, max_gates: u64) -> Result<Finding, Stop> {
+        loop {
+            for lemma in std::mem::take(&mut self.due) {
+                self.blaster.require(lemma)?;
+            }
+            if self.due_circuits.iter().any(|&term| self.blaster.deferred_cost(term) > Some(max_gates)) {
+                return Ok(Finding::Open);
+            }
+            for term in std::mem::take(&mut self.due_circuits) {
+                self.blaster.build_out(term)?;
+                self.built.insert(term);
+            }
+            match self.blaster.circuit.solve(&mut conflicts)? {
+                None => return Ok(Finding::Open),
+                Some(false) => return Ok(Finding::Unsat),
+                Some(true) => conflicts = conflicts.saturating_sub(ROUND_COST),
+            }
+            let suspects = self.suspects();
+            let model = self.candidate(&suspects);
+            if let Some(model) = self.tape.confirm(model, |term| self.blaster.solution(term)) {
+                return Ok(Finding::Sat(model));
+            }
+            self.refine(&suspects);
+            if self.due.is_empty() && self.due_circuits.is_empty() {
+                return Err(Stop::Failure("a solution of the circuit does not satisfy the goal".into()));
+            }
+        }
+    }
+
+    /// The terms with free wires that the last solution leans on, in order.
+    fn suspects(&self) -> Vec<Term> {
+        let (terms, mut seen) = (&self.blaster.terms, FxHashSet::default());
+        let mut values = FxHashMap::default();
+        let mut holds = |term| self.blaster.value(term, &mut values).is_one();
+        let (mut pending, mut suspects) = (vec![self.goal], Vec::new());
+        while let Some(term) = pending.pop() {
+            if !seen.insert(term) {
+                continue;
+            }
+            match (self.blaster.definitions.get(&term), terms.view(term)) {
+                (Some(&definition), _) => pending.push(definition),
+                (_, View::Ternary(Op::Ite, condition, a, b)) => {
+                    pending.extend([condition, if holds(condition) { a } else { b }])
+                }
+                (_, View::Binary(Op::And, a, b)) if terms.width(a) == 1 && !holds(term) => {
+                    pending.push(if holds(a) || !holds(b) && seen.contains(&b) { b } else { a });
+                }
+                _ => pending.extend(&terms.node(term).args),
+            }
+            let is_function = matches!(terms.node(term).kind, Kind::Symbol(_)) && !terms.node(term).args.is_empty();
+            if is_function || self.blaster.deferred_cost(term).is_some() {
+                suspects.push(term);
+            }
+        }
+        suspects.sort_unstable();
+        suspects
+    }
+
+    /// The last solution's values for the function applications that it leans on.
+    fn candidate(&self, suspects: &[Term]) -> Model {
+        let (mut model, mut values) = (Model::default(), FxHashMap::default());
+        for &term in suspects {
+            let node = self.blaster.terms.node(term);
+            if let Kind::Symbol(symbol) = node.kind {
+                let args: Vec<Bits> = node.args.iter().map(|&arg| self.blaster.value(arg, &mut values)).collect();
+                model.set(symbol, &args, self.blaster.value(term, &mut values));
+            }
+        }
+        model
+    }
+
+    /// Plans what rules out the last solution.
+    fn refine(&mut self, suspects: &[Term]) {
+        let mut values = FxHashMap::default();
+        self.plan_congruences(suspects, &mut values);
+        let mut wrong = Vec::new();
+        for &term in suspects {
+            let (Some(op), args) = (self.blaster.terms.op(term), self.blaster.terms.node(term).args.clone()) else {
+                continue;
+            };
+            let operands: Vec<Bits> = args.iter().map(|&arg| self.blaster.value(arg, &mut values)).collect();
+            if op.evaluate(&operands.iter().collect::<Vec<_>>()) == self.blaster.value(term, &mut values) {
+                continue;
+            }
+            wrong.push(term);
+            let blaster = &mut self.blaster;
+            let lemmas = self.lemmas.entry(term).or_insert_with(|| {
+                let result = blaster.veiled(term);
+                [
+                    lemmas::known_facts(&mut blaster.terms, term, result),
+                    lemmas::of(&mut blaster.terms, op, &args, result),
+                ]
+                .concat()
+            });
+            let broken = lemmas.iter().filter(|&&lemma| blaster.value(lemma, &mut values).is_zero());
+            self.due.extend(broken.filter(|&&lemma| self.required.insert(lemma)));
+        }
+        if self.due.is_empty() {
+            wrong.retain(|term| !self.built.contains(term));
+            let cost = |term| self.blaster.deferred_cost(term).unwrap_or(0);
+            let least = wrong.iter().map(|&term| cost(term)).min().unwrap_or(0);
+            self.due_circuits = wrong.into_iter().filter(|&term| cost(term) <= 2 * least).collect();
+        }
+    }
+
+    /// Plans a lemma for each two applications that give different values for equal keys.
+    fn plan_congruences(&mut self, suspects: &[Term], values: &mut FxHashMap<Term, Bits>) {
+        let mut first_seen = FxHashMap::default();
+        for &term in suspects {
+            let blaster = &mut self.blaster;
+            let applications = self.applications.entry(term).or_insert_with(|| {
+                let result = if blaster.terms.op(term).is_some() { blaster.veiled(term) } else { term };
+                lemmas::applications(&mut blaster.terms, term, result, &self.product_widths)
+            });
+            for mut application in applications.iter().cloned() {
+                let mut keys: Vec<Bits> = application.keys.iter().map(|&key| blaster.value(key, values)).collect();
+                if blaster.terms.op(term).is_some_and(Op::commutes) && keys[0] > keys[1] {
+                    keys.swap(0, 1);
+                    application.keys.swap(0, 1);
+                }
+                let other: &Application = match first_seen.entry((application.family.clone(), keys)) {
+                    Entry::Occupied(entry) => entry.into_mut(),
+                    Entry::Vacant(entry) => entry.insert(application.clone()),
+                };
+                if blaster.value(other.value, values) != blaster.value(application.value, values) {
+                    let t = &mut blaster.terms;
+                    let equalities: Vec<Term> =
+                        application.keys.iter().zip(&other.keys).map(|(&a, &b)| t.equal(a, b)).collect();
+                    let lemma = build!(t, implies(all(equalities), equal((application.value), (other.value))));
+                    if self.required.insert(lemma) {
+                        self.due.push(lemma);
+                        break;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Decides whether a truth value can be true.
+
+mod polynomial;
+mod sample;
+mod simplify;
+mod split;
+mod task;
+
+use self::task::{Depth, Task};
+use super::model::Tape;
+use super::{Answer, Budget, Finding, Stop, Term, Terms, z3};
+
+/// Whether the one-bit `goal` can be true. A model has been checked against the goal, and has an entry for each
+/// application of a symbol under it.
+pub fn solve(terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
+    if terms.is_zero(goal) {
+        return Answer::Unsat;
+    }
+    let mut task = Task::new(terms, &[goal], Depth::default());
+    let mut findings = (1..).map(|rounds| task.advance(rounds, budget));
+    match answer(findings.find(|finding| !matches!(finding, Ok(Finding::Open))).expect("the rounds never end")) {
+        Answer::Sat(model) => match Tape::new(terms, &[goal]).confirm(model, |_| None) {
+            Some(model) => Answer::Sat(model),
+            None => Answer::Unknown(Stop::Failure("a model does not satisfy the goal".into())),
+        },
+        other => other,
+    }
+}
+
+/// Whether the other symbols can be such that `goal` is true for all values of the variables `bound`. This asks Z3,
+/// and is slow. A model lacks the applications whose arguments depend on `bound`, and cannot be checked.
+pub fn solve_forall(terms: &mut Terms, goal: Term, bound: &[Term], budget: &Budget) -> Answer {
+    answer(z3::for_all(terms, goal, bound, budget))
+}
+
+/// As [`solve`], by Z3 alone: a second opinion.
+pub fn solve_plain(terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
+    answer(z3::over_bits(terms, goal, None, budget))
+}
+
+fn answer(finding: Result<Finding, Stop>) -> Answer {
+    match finding {
+        Ok(Finding::Sat(model)) => Answer::Sat(model),
+        Ok(Finding::Unsat) => Answer::Unsat,
+        Ok(Finding::Open) => Answer::Unknown(Stop::Failure("Z3 found no answer".into())),
+        Err(stop) => Answer::Unknown(stop),
+    }
+}

@@ -1,0 +1,197 @@
+//! A goal on its way to an answer. Each round gives every open part of it a larger slice of each method.
+
+use super::sample::Sampler;
+use super::simplify::{Problem, eliminate_variables, under_assumptions};
+use super::{polynomial, split};
+use crate::smt::model::Tape;
+use crate::smt::sat::Search;
+use crate::smt::{Budget, Finding, Kind, Model, Op, Stop, Symbol, Term, Terms, z3};
+
+/// How often a goal may be split or simplified anew.
+const MAX_DEPTH: u32 = 8;
+const MAX_SPLITS: u32 = 3;
+
+/// Returns unless the finding leaves the goal open.
+macro_rules! unless_open {
+    ($finding:expr) => {
+        match $finding {
+            Finding::Open => {}
+            finding => return Ok(finding),
+        }
+    };
+}
+
+/// Where a task stands below the query.
+#[derive(Clone, Copy, Default)]
+pub struct Depth {
+    steps: u32,
+    splits: u32,
+}
+
+pub struct Task {
+    state: State,
+    /// Variables that were eliminated, with the tape of their definitions and the places of those on it.
+    definitions: Option<(Tape, Vec<(Symbol, usize)>)>,
+}
+
+enum State {
+    Whole(Box<Whole>),
+    /// One must be satisfiable. A case that cannot be decided leaves its reason.
+    Cases(Vec<Task>, Option<Stop>),
+    /// All must be satisfiable. The model is of those that were found to be.
+    Parts(Vec<Task>, Model, Option<Stop>),
+}
+
+struct Whole {
+    problem: Problem,
+    depth: Depth,
+    /// The rounds that it has had.
+    rounds: u32,
+    sampler: Option<Sampler>,
+    search: Option<Result<Search, Stop>>,
+}
+
+impl Task {
+    pub fn new(terms: &mut Terms, conjuncts: &[Term], depth: Depth) -> Task {
+        let mut conjuncts: Vec<Term> = conjuncts.iter().flat_map(|&part| terms.conjuncts(part)).collect();
+        let eliminated = eliminate_variables(terms, &mut conjuncts);
+        let definitions = (!eliminated.is_empty()).then(|| {
+            let tape = Tape::new(terms, &eliminated.iter().map(|pair| pair.1).collect::<Vec<_>>());
+            let place = |&(variable, value): &(Term, Term)| match terms.node(variable).kind {
+                Kind::Symbol(symbol) => (symbol, tape.position(value)),
+                _ => unreachable!("only variables are eliminated"),
+            };
+            let places = eliminated.iter().map(place).collect();
+            (tape, places)
+        });
+        let whole =
+            Whole { problem: under_assumptions(terms, &conjuncts), depth, rounds: 0, sampler: None, search: None };
+        Task { state: State::Whole(Box::new(whole)), definitions }
+    }
+
+    /// Works until each open part has had `rounds` rounds.
+    pub fn advance(&mut self, rounds: u32, budget: &Budget) -> Result<Finding, Stop> {
+        let mut finding = self.state.advance(rounds, budget)?;
+        if let (Finding::Sat(model), Some((tape, places))) = (&mut finding, &self.definitions) {
+            let values = tape.complete(model, |_| None);
+            places.iter().for_each(|&(symbol, place)| model.set(symbol, &[], values[place].clone()));
+        }
+        Ok(finding)
+    }
+}
+
+impl State {
+    fn advance(&mut self, rounds: u32, budget: &Budget) -> Result<Finding, Stop> {
+        match self {
+            State::Whole(whole) => {
+                while whole.rounds < rounds {
+                    budget.check()?;
+                    if let Some(state) = whole.restructure() {
+                        *self = state;
+                        return self.advance(rounds, budget);
+                    }
+                    unless_open!(whole.round(budget)?);
+                }
+                Ok(Finding::Open)
+            }
+            State::Cases(cases, stop) => {
+                for mut case in std::mem::take(cases) {
+                    match case.advance(rounds, budget) {
+                        Ok(Finding::Unsat) => {}
+                        Ok(Finding::Open) => cases.push(case),
+                        Err(reason) if reason != Stop::Timeout => *stop = Some(reason),
+                        decisive => return decisive,
+                    }
+                }
+                if cases.is_empty() { stop.take().map_or(Ok(Finding::Unsat), Err) } else { Ok(Finding::Open) }
+            }
+            State::Parts(parts, model, stop) => {
+                for mut part in std::mem::take(parts) {
+                    match part.advance(rounds, budget) {
+                        Ok(Finding::Sat(found)) => model.merge(found),
+                        Ok(Finding::Open) => parts.push(part),
+                        Err(reason) if reason != Stop::Timeout => *stop = Some(reason),
+                        decisive => return decisive,
+                    }
+                }
+                if parts.is_empty() {
+                    stop.take().map_or(Ok(Finding::Sat(std::mem::take(model))), Err)
+                } else {
+                    Ok(Finding::Open)
+                }
+            }
+        }
+    }
+}
+
+impl Whole {
+    /// An easier form of the goal, looked for before the first and the second round.
+    fn restructure(&mut self) -> Option<State> {
+        let Problem { terms, goal } = &mut self.problem;
+        if self.rounds > 1 || self.depth.steps >= MAX_DEPTH || terms.is_const(*goal) {
+            return None;
+        }
+        let conjuncts = terms.conjuncts(*goal);
+        let deeper = Depth { steps: self.depth.steps + 1, ..self.depth };
+        if self.rounds == 0 {
+            let multiplies =
+                |&term: &Term| terms.op(term) == Some(Op::Mul) && !terms.is_const(terms.node(term).args[1]);
+            terms.reachable(&[*goal]).iter().find(|term| multiplies(term))?;
+        }
+        if let Some(merged) = polynomial::merge(terms, &conjuncts) {
+            return Some(State::Cases(vec![Task::new(terms, &merged, deeper)], None));
+        }
+        if self.rounds == 0 {
+            return None;
+        }
+        let parts = split::independent_parts(terms, &conjuncts);
+        if parts.len() > 1 {
+            return Some(State::Parts(
+                parts.iter().map(|part| Task::new(terms, part, deeper)).collect(),
+                Model::default(),
+                None,
+            ));
+        }
+        let deeper = Depth { splits: deeper.splits + 1, ..deeper };
+        let cases = split::cases(terms, &conjuncts).filter(|_| deeper.splits <= MAX_SPLITS)?;
+        Some(State::Cases(cases.iter().map(|case| Task::new(terms, case, deeper)).collect(), None))
+    }
+
+    fn round(&mut self, budget: &Budget) -> Result<Finding, Stop> {
+        let (Problem { terms, goal }, round) = (&mut self.problem, self.rounds);
+        self.rounds += 1;
+        if let Some(value) = terms.as_const(*goal) {
+            return Ok(if value.is_one() { Finding::Sat(Model::default()) } else { Finding::Unsat });
+        }
+        let effort = 1u64 << (2 * round).min(40);
+        let sampler = self.sampler.get_or_insert_with(|| Sampler::new(terms, *goal));
+        unless_open!(sampler.advance(if round == 0 { 2_000 } else { 12_000 * effort }, 4, budget)?);
+        let is_nonlinear = sampler
+            .tape
+            .steps
+            .iter()
+            .any(|step| matches!(step.kind, Kind::Op(Op::Mul | Op::MulOverflows(_) | Op::Div(_) | Op::Rem(_))));
+        let has_floats =
+            sampler.tape.steps.iter().any(|step| matches!(step.kind, Kind::Op(op) if op.float_operand().is_some()));
+        let search = self.search.get_or_insert_with(|| Ok(Search::new(terms, *goal, *budget)));
+        if let Ok(running) = search {
+            match running.advance(300 * effort, 2_000 * effort) {
+                Err(stop) if stop != Stop::Timeout => *search = Err(stop),
+                finding => unless_open!(finding?),
+            }
+        }
+        if !has_floats && round >= if is_nonlinear { 1 } else { 2 } {
+            match z3::over_integers(terms, *goal, 20_000 * effort, budget) {
+                Err(stop) if stop != Stop::Timeout => {}
+                finding => unless_open!(finding?),
+            }
+        }
+        match search {
+            Err(stop) if round >= 3 => match z3::over_bits(terms, *goal, None, budget)? {
+                Finding::Open => Err(stop.clone()),
+                finding => Ok(finding),
+            },
+            _ => Ok(Finding::Open),
+        }
+    }
+}

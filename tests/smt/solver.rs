@@ -1,0 +1,142 @@
+//! The solver, against enumeration and against Z3 on terms that were never rewritten.
+
+use std::time::{Duration, Instant};
+
+use irproof::num::{Bits, Sign};
+use irproof::smt::{Answer, Budget, Op, Stop, Symbol, Term, Terms, solve, solve_forall, solve_plain};
+
+use crate::random::{Generator, edge_or_random, effort, inputs, show, table};
+
+pub fn budget(milliseconds: u64) -> Budget {
+    Budget { deadline: Instant::now() + Duration::from_millis(milliseconds), memory: 1 << 30 }
+}
+
+/// A few conditions, and that a term differs from a twin: its rewritten form, or that with one constant changed.
+fn goal(generator: &mut Generator) -> Term {
+    let term = generator.any(3);
+    let mut normal = Terms::new();
+    let twin = normal.import(&generator.terms, term);
+    let mut twin = generator.terms.import(&normal, twin);
+    let constants =
+        generator.terms.reachable(&[twin]).into_iter().filter(|&term| generator.terms.as_const(term).is_some());
+    if let Some(constant) = generator.rng.choice(constants.collect::<Vec<_>>()).filter(|_| generator.rng.bool()) {
+        let other = edge_or_random(&mut generator.rng, generator.terms.width(constant));
+        let other = generator.terms.constant(other);
+        twin = generator.terms.substitute(&[twin], &mut [(constant, other)].into_iter().collect())[0];
+    }
+    let same = generator.terms.apply(Op::Eq, &[term, twin]);
+    let mut goal = if generator.rng.bool() { generator.terms.apply(Op::Not, &[same]) } else { generator.condition(3) };
+    for _ in 0..generator.rng.u8(..4) {
+        let mut condition = generator.condition(2);
+        if generator.rng.bool() {
+            condition = generator.terms.apply(Op::Not, &[condition]);
+        }
+        goal = generator.terms.apply(Op::And, &[goal, condition]);
+    }
+    goal
+}
+
+/// Whether the goal is satisfiable, unless time runs out.
+fn decide(plain: &Terms, goal: Term, seed: u64, milliseconds: u64) -> Option<bool> {
+    let mut terms = Terms::new();
+    let copy = terms.import(plain, goal);
+    match solve(&mut terms, copy, &budget(milliseconds)) {
+        Answer::Sat(model) => {
+            assert!(model.evaluate(plain, &[goal])[0].is_one(), "seed {seed}\n{}", show(plain, goal));
+            Some(true)
+        }
+        Answer::Unsat => Some(false),
+        Answer::Unknown(stop) => {
+            assert_eq!(stop, Stop::Timeout, "seed {seed}\n{}", show(plain, goal));
+            None
+        }
+    }
+}
+
+#[test]
+fn small_goals_agree_with_enumeration() {
+    let mut satisfiable = 0;
+    for seed in 0..effort(3_000) {
+        let mut generator =
+            if seed % 4 == 0 { Generator::floats(seed) } else { Generator::integers(seed, 3 + seed as u32 % 3, 2) };
+        let (goal, inputs) = (goal(&mut generator), inputs(&mut generator));
+        let expected = table(&generator.terms, goal, &inputs).iter().any(Bits::is_one);
+        assert_eq!(
+            decide(&generator.terms, goal, seed, 60_000),
+            Some(expected),
+            "seed {seed}\n{}",
+            show(&generator.terms, goal)
+        );
+        satisfiable += u64::from(expected);
+    }
+    assert!((effort(600)..effort(2_400)).contains(&satisfiable), "{satisfiable}");
+}
+
+#[test]
+fn wider_goals_with_functions_agree_with_z3() {
+    let mut compared = 0;
+    for seed in 0..effort(300) {
+        let mut generator = Generator::integers(seed, [6, 8, 16, 32][seed as usize % 4], 3);
+        generator.functions = true;
+        let goal = goal(&mut generator);
+        let Some(found) = decide(&generator.terms, goal, seed, 500) else { continue };
+        match solve_plain(&mut generator.terms, goal, &budget(300)) {
+            Answer::Unknown(stop) => assert_eq!(stop, Stop::Timeout, "seed {seed}"),
+            expected => {
+                assert_eq!(found, expected != Answer::Unsat, "seed {seed}\n{}", show(&generator.terms, goal));
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > effort(150), "{compared}");
+}
+
+fn variable(terms: &mut Terms, name: u64, width: u32) -> Term {
+    terms.symbol(Symbol(name), &[], width)
+}
+
+/// That two factors, each above one, have this product.
+fn factors(terms: &mut Terms, product: Bits) -> Term {
+    let width = product.width();
+    let [x, y] = [0, 1].map(|name| variable(terms, name, width / 2));
+    let [x, y] = [x, y].map(|factor| terms.apply(Op::Extend(Sign::Unsigned, width), &[factor]));
+    let (found, product) = (terms.apply(Op::Mul, &[x, y]), terms.constant(product));
+    terms.apply(Op::Eq, &[found, product])
+}
+
+#[test]
+fn the_deadline_holds_and_the_next_query_works() {
+    let mut terms = Terms::new();
+    let hard = factors(&mut terms, Bits::new(128, 0xf1e2_d3c4_b5a6_9767 * 0xe4d3_c2b1_a098_7657));
+    assert_eq!(solve(&mut terms, hard, &budget(200)), Answer::Unknown(Stop::Timeout));
+    assert_eq!(solve_plain(&mut terms, hard, &budget(200)), Answer::Unknown(Stop::Timeout));
+    let mut terms = Terms::new();
+    let easy = factors(&mut terms, Bits::new(16, 251 * 241));
+    assert!(matches!(solve_plain(&mut terms, easy, &budget(60_000)), Answer::Sat(_)));
+}
+
+#[test]
+fn a_huge_circuit_is_refused() {
+    let mut terms = Terms::new();
+    let [x, y] = [0, 1].map(|name| variable(&mut terms, name, 4096));
+    let (product, sum) = (terms.apply(Op::Mul, &[x, y]), terms.apply(Op::CountOnes, &[x]));
+    let (mixed, target) = (terms.apply(Op::Xor, &[product, sum]), terms.constant(Bits::new(4096, 0x1234_5678_9abc)));
+    let (equal, large) = (terms.apply(Op::Eq, &[mixed, target]), terms.constant(Bits::new(4096, 2000)));
+    let exact = terms.apply(Op::Eq, &[sum, large]);
+    let goal = terms.apply(Op::And, &[equal, exact]);
+    let answer = solve(&mut terms, goal, &Budget { memory: 1 << 20, ..budget(1_000) });
+    assert!(matches!(answer, Answer::Unknown(_)), "{answer:?}");
+}
+
+#[test]
+fn quantifiers_give_a_model_of_the_free_symbols() {
+    let mut terms = Terms::new();
+    let [x, y] = [0, 1].map(|name| variable(&mut terms, name, 8));
+    let below = terms.apply(Op::Less(Sign::Signed), &[x, y]);
+    let greatest = terms.apply(Op::Not, &[below]);
+    let Answer::Sat(model) = solve_forall(&mut terms, greatest, &[y], &budget(60_000)) else {
+        panic!("there is a maximum")
+    };
+    assert_eq!(model.get(Symbol(0), &[], 8), Bits::new(8, 127));
+    assert_eq!(solve_forall(&mut terms, below, &[y], &budget(60_000)), Answer::Unsat);
+}
