@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use irproof::num::{Bits, Sign};
-use irproof::smt::{Answer, Budget, Op, Stop, Symbol, Term, Terms, solve, solve_forall, solve_plain};
+use irproof::smt::{Answer, Budget, Method, Op, Stop, Symbol, Term, Terms, solve, solve_by, solve_forall, solve_plain};
 
 use crate::random::{Generator, edge_or_random, effort, inputs, show, table};
 
@@ -37,15 +37,21 @@ fn goal(generator: &mut Generator) -> Term {
 }
 
 /// Whether the goal is satisfiable, unless time runs out.
-fn decide(plain: &Terms, goal: Term, seed: u64, milliseconds: u64) -> Option<bool> {
+fn decide(method: Option<Method>, plain: &Terms, goal: Term, seed: u64, milliseconds: u64) -> Option<bool> {
     let mut terms = Terms::new();
     let copy = terms.import(plain, goal);
-    match solve(&mut terms, copy, &budget(milliseconds)) {
+    let budget = &budget(milliseconds);
+    match if let Some(method) = method {
+        solve_by(method, &mut terms, copy, budget)
+    } else {
+        solve(&mut terms, copy, budget)
+    } {
         Answer::Sat(model) => {
             assert!(model.evaluate(plain, &[goal])[0].is_one(), "seed {seed}\n{}", show(plain, goal));
             Some(true)
         }
         Answer::Unsat => Some(false),
+        Answer::Unknown(Stop::Failure(why)) if why.contains("no answer") => None,
         Answer::Unknown(stop) => {
             assert_eq!(stop, Stop::Timeout, "seed {seed}\n{}", show(plain, goal));
             None
@@ -53,23 +59,55 @@ fn decide(plain: &Terms, goal: Term, seed: u64, milliseconds: u64) -> Option<boo
     }
 }
 
-#[test]
-fn small_goals_agree_with_enumeration() {
-    let mut satisfiable = 0;
-    for seed in 0..effort(3_000) {
+/// Gives how many of the goals were decided.
+fn compare_with_enumeration(method: Option<Method>, goals: u64, milliseconds: u64) -> u64 {
+    let (mut satisfiable, mut decided) = (0, 0);
+    for seed in 0..goals {
         let mut generator =
             if seed % 4 == 0 { Generator::floats(seed) } else { Generator::integers(seed, 3 + seed as u32 % 3, 2) };
         let (goal, inputs) = (goal(&mut generator), inputs(&mut generator));
         let expected = table(&generator.terms, goal, &inputs).iter().any(Bits::is_one);
-        assert_eq!(
-            decide(&generator.terms, goal, seed, 60_000),
-            Some(expected),
-            "seed {seed}\n{}",
-            show(&generator.terms, goal)
-        );
+        if let Some(found) = decide(method, &generator.terms, goal, seed, milliseconds) {
+            assert_eq!(found, expected, "seed {seed}\n{}", show(&generator.terms, goal));
+            decided += 1;
+        }
         satisfiable += u64::from(expected);
     }
-    assert!((effort(600)..effort(2_400)).contains(&satisfiable), "{satisfiable}");
+    assert!((goals / 5..goals * 4 / 5).contains(&satisfiable), "{satisfiable}");
+    decided
+}
+
+#[test]
+fn small_goals_agree_with_enumeration() {
+    for method in [None, Some(Method::Circuits), Some(Method::Polynomials)] {
+        assert_eq!(compare_with_enumeration(method, effort(2_000), 60_000), effort(2_000));
+    }
+}
+
+#[test]
+fn integer_arithmetic_agrees_with_enumeration() {
+    assert!(compare_with_enumeration(Some(Method::Integers), effort(400), 1_000) > effort(200));
+}
+
+#[test]
+fn z3_reads_terms_as_they_evaluate() {
+    for seed in 0..effort(300) {
+        let mut generator = if seed % 2 == 0 {
+            Generator::floats(seed / 2 * 7 + 2 + seed / 2 % 3)
+        } else {
+            Generator::integers(seed, 5, 2)
+        };
+        let (root, inputs) = (generator.any(2), inputs(&mut generator));
+        let input = generator.rng.choice(inputs).unwrap();
+        let terms = &mut generator.terms;
+        let value = table(terms, root, std::slice::from_ref(&input)).remove(0);
+        let mut constants =
+            generator.variables.iter().zip(input).map(|(&variable, value)| (variable, terms.constant(value))).collect();
+        let sides = [terms.substitute(&[root], &mut constants)[0], terms.constant(value)];
+        let equal = terms.apply(Op::Eq, &sides);
+        let goal = terms.apply(Op::Not, &[equal]);
+        assert_eq!(solve_plain(terms, goal, &budget(60_000)), Answer::Unsat, "seed {seed}\n{}", show(terms, goal));
+    }
 }
 
 #[test]
@@ -79,7 +117,7 @@ fn wider_goals_with_functions_agree_with_z3() {
         let mut generator = Generator::integers(seed, [6, 8, 16, 32][seed as usize % 4], 3);
         generator.functions = true;
         let goal = goal(&mut generator);
-        let Some(found) = decide(&generator.terms, goal, seed, 500) else { continue };
+        let Some(found) = decide(None, &generator.terms, goal, seed, 500) else { continue };
         match solve_plain(&mut generator.terms, goal, &budget(300)) {
             Answer::Unknown(stop) => assert_eq!(stop, Stop::Timeout, "seed {seed}"),
             expected => {

@@ -207,7 +207,7 @@ pub fn applications(t: &mut Terms, term: Term, result: Term, product_widths: &[u
             keys.push(args[2..].iter().fold(product_sign, |sign, &arg| build!(t, xor(sign, top_bit(arg)))));
             views.push((1, keys, t.magnitude(result)));
         }
-        Kind::Op(Op::FRound(_, Rounding::Up | Rounding::Down) | Op::FScale(_)) => {}
+        Kind::Op(Op::FRound(_, Rounding::Up | Rounding::Down) | Op::FScale(_) | Op::FSqrt(_)) => {}
         Kind::Op(op) if op.float_operand().is_some() && op.float_result().is_some() => {
             views.push((1, args.iter().map(|&arg| t.magnitude(arg)).collect(), t.magnitude(result)));
         }

@@ -7,6 +7,8 @@ mod blast;
 mod circuit;
 mod lemmas;
 mod softfloat;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::collections::hash_map::Entry;

@@ -6,8 +6,10 @@ mod simplify;
 mod split;
 mod task;
 
+use self::simplify::{Problem, under_assumptions};
 use self::task::{Depth, Task};
 use super::model::Tape;
+use super::sat::Search;
 use super::{Answer, Budget, Finding, Stop, Term, Terms, z3};
 
 /// Whether the one-bit `goal` can be true. A model has been checked against the goal, and has an entry for each
@@ -36,6 +38,29 @@ pub fn solve_forall(terms: &mut Terms, goal: Term, bound: &[Term], budget: &Budg
 /// As [`solve`], by Z3 alone: a second opinion.
 pub fn solve_plain(terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
     answer(z3::over_bits(terms, goal, None, budget))
+}
+
+/// A part of [`solve`] that can be run without the others, which would hide its faults.
+#[derive(Clone, Copy, Debug)]
+pub enum Method {
+    /// Bit-blasting with refinement.
+    Circuits,
+    /// Z3's integer arithmetic, which may find no answer.
+    Integers,
+    /// Merging equal polynomials, then bit-blasting.
+    Polynomials,
+}
+
+/// As [`solve`], by one method.
+pub fn solve_by(method: Method, terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
+    let Problem { mut terms, mut goal } = under_assumptions(terms, &[goal]);
+    if let (Method::Polynomials, Some(merged)) = (method, polynomial::merge(&mut terms, &[goal])) {
+        goal = merged[0];
+    }
+    answer(match method {
+        Method::Integers => z3::over_integers(&mut terms, goal, u32::MAX.into(), budget),
+        _ => Search::new(&terms, goal, *budget).advance(u64::MAX, u64::MAX),
+    })
 }
 
 fn answer(finding: Result<Finding, Stop>) -> Answer {
