@@ -9,9 +9,12 @@ const SOURCES: [&str; 4] = ["src", "proofs", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> io::Result<()> {
     match pkg_config::Config::new().atleast_version(OLDEST_Z3).cargo_metadata(false).probe("z3") {
-        // With Z3's folder recorded, the binary runs without `LD_LIBRARY_PATH`.
         Ok(z3) => {
-            z3.link_paths.iter().for_each(|folder| println!("cargo::rustc-link-arg=-Wl,-rpath,{}", folder.display()))
+            let folder = pkg_config::get_variable("z3", "libdir").ok().filter(|folder| !folder.is_empty());
+            let folder = z3.link_paths.first().map(|path| path.display().to_string()).or(folder).unwrap_or_default();
+            // Z3 is loaded from there when it is needed, so the binary runs without `LD_LIBRARY_PATH`.
+            println!("cargo::rustc-env=IRPROOF_Z3_FOLDER={folder}");
+            println!("cargo::rustc-env=IRPROOF_Z3_VERSION={}", z3.version);
         }
         Err(_) => println!("cargo::error=irproof needs Z3 {OLDEST_Z3} or later. Run `make setup` to install it."),
     }

@@ -109,7 +109,7 @@ fn version() -> String {
     let (release, build) = (env!("CARGO_PKG_VERSION"), env!("IRPROOF_BUILD"));
     format!(
         "irproof {release} (build {build})\nZ3 {}\n{}\n",
-        z3::full_version(),
+        env!("IRPROOF_Z3_VERSION"),
         rustsat_cadical::CaDiCaL::default().signature()
     )
 }
