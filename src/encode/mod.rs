@@ -1,1 +1,7 @@
-//! The symbolic domain.
+//! The encoder: the semantics over terms, along all paths at once.
+
+mod driver;
+mod symbolic;
+
+pub use driver::{Encoded, Failure, encode};
+pub use symbolic::{InputSet, Reading, Scope, Symbolic, Variable, VariableKind};

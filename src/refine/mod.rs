@@ -1,19 +1,25 @@
 //! Decides whether a target function refines a source function.
 
+mod counterexample;
+mod decide;
+mod obligation;
+mod problem;
+mod pursue;
+mod search;
+mod twins;
 mod verdict;
+mod witness;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-pub use verdict::{Bound, Counterexample, Obligation, StopReason, Verdict};
+pub use counterexample::Counterexample;
+pub use obligation::Obligation;
+pub use verdict::{Bound, StopReason, Verdict};
 
-use crate::ir::{Function, Module};
-
-/// A function with the module that gives its names a meaning. It need not be one of the module's own.
-#[derive(Clone, Copy, Debug)]
-pub struct Side<'a> {
-    pub module: &'a Module,
-    pub function: &'a Function,
-}
+use crate::interp::Inputs;
+pub use crate::semantics::Side;
+use decide::Pair;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -39,4 +45,29 @@ impl Default for Options {
             unroll: None,
         }
     }
+}
+
+/// Does the target refine the source? Both must be valid definitions of one type.
+pub fn check(source: Side, target: Side, options: &Options) -> Verdict {
+    guarded(|| Pair::new(source, target, options).decide())
+}
+
+/// The counterexample that these inputs give, if they give one. Far cheaper than [`check`].
+///
+/// A solver is asked only where a side has choices or an argument is undef, and only briefly. What it
+/// finds may differ from `inputs` in those.
+pub fn replay(source: Side, target: Side, inputs: &Inputs) -> Option<Counterexample> {
+    let options = Options { timeout: Duration::from_millis(200), ..Options::default() };
+    match guarded(|| Pair::new(source, target, &options).decide_on(inputs)) {
+        Verdict::Refuted(counterexample) => Some(*counterexample),
+        _ => None,
+    }
+}
+
+/// A fault of ours on one pair must not end a run over many.
+fn guarded(decide: impl FnOnce() -> Verdict) -> Verdict {
+    catch_unwind(AssertUnwindSafe(decide)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Verdict::Unknown(StopReason::Failure(message.unwrap_or("a panic").to_owned()))
+    })
 }

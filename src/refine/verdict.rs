@@ -1,6 +1,9 @@
 //! What a check concludes.
 
+use super::Counterexample;
+use crate::encode::Failure;
 use crate::ir::{Flags, Span};
+use crate::smt::Stop;
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -33,24 +36,13 @@ pub enum StopReason {
     Failure(String),
 }
 
-/// The part of refinement that a target breaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
-pub enum Obligation {
-    #[strum(to_string = "the target has undefined behaviour where the source has none")]
-    Defined,
-    #[strum(to_string = "the target does not make the source's calls")]
-    Calls,
-    #[strum(to_string = "the target does not return, unwind or run forever as the source does")]
-    Exit,
-    #[strum(to_string = "the target returns poison where the source does not")]
-    Poison,
-    #[strum(to_string = "the target returns a value that the source cannot")]
-    Value,
-    #[strum(to_string = "the target leaves memory as the source cannot")]
-    Memory,
-}
-
-#[derive(Clone, Debug)]
-pub struct Counterexample {
-    pub obligation: Obligation,
+impl From<Failure> for Verdict {
+    fn from(failure: Failure) -> Verdict {
+        match failure {
+            Failure::Unsupported(unsupported) => Verdict::Unsupported(unsupported.feature, unsupported.span),
+            Failure::Stopped(Stop::Timeout) => Verdict::Unknown(StopReason::Timeout),
+            Failure::Stopped(Stop::Memory) => Verdict::Unknown(StopReason::Memory),
+            Failure::Stopped(Stop::Failure(why)) => Verdict::Unknown(StopReason::Failure(why)),
+        }
+    }
 }

@@ -1,0 +1,166 @@
+//! The order in which a pair is tried: from the plainest inputs to the wildest.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+use super::counterexample::{Comparison, compare, inputs_of};
+use super::problem::Problem;
+use super::search::{Finding, Search};
+use super::{Bound, Options, Side, StopReason, Verdict};
+use crate::encode::{Encoded, Failure, Scope, Symbolic, encode};
+use crate::interp::{Inputs, Limits, Scalar};
+use crate::ir::Flags;
+use crate::num::Bits;
+use crate::semantics::{Input, Role};
+use crate::smt::{Budget, Terms};
+
+const REPLAY: Limits = Limits { steps: 50_000_000, recorded: 500 };
+
+pub struct Pair<'a> {
+    source: Side<'a>,
+    target: Side<'a>,
+    options: &'a Options,
+    budget: Budget,
+    /// How often each side's loop headers may run.
+    visits: [u32; 2],
+}
+
+fn approximation(why: &str) -> Verdict {
+    Verdict::Unknown(StopReason::Approximation(why.to_owned()))
+}
+
+impl<'a> Pair<'a> {
+    pub fn new(source: Side<'a>, target: Side<'a>, options: &'a Options) -> Self {
+        let deadline = Instant::now() + options.timeout.min(Duration::from_secs(u32::MAX.into()));
+        let visits = options.unroll.map_or([4, 4], |(source, target)| [source + 1, target + 1]);
+        Pair { source, target, options, budget: Budget { deadline, memory: options.memory }, visits }
+    }
+
+    pub fn decide(&self) -> Verdict {
+        self.for_all_inputs().unwrap_or_else(Verdict::from)
+    }
+
+    pub fn decide_on(&self, inputs: &Inputs) -> Verdict {
+        let undecided = || approximation("these inputs show no difference");
+        match compare(self.source, self.target, inputs, Limits { steps: 1_000_000, ..REPLAY }) {
+            Err(unsupported) => Failure::from(unsupported).into(),
+            Ok(Comparison { difference: Some(found), chose: [false, _] }) => self.confirmed(found),
+            Ok(Comparison { difference: None, chose: [_, false] }) => undecided(),
+            Ok(_) => self.within(pinned(inputs)).unwrap_or_else(Verdict::from),
+        }
+    }
+
+    fn for_all_inputs(&self) -> Result<Verdict, Failure> {
+        let plain = Scope { no_poison: !self.options.poison_inputs, ..Scope::default() };
+        let verdict = self.within(plain.clone())?;
+        if !matches!(verdict, Verdict::Proved(_) | Verdict::Bounded(_)) || !self.options.undef_inputs {
+            return Ok(verdict);
+        }
+        let undef_arguments = self.source.function.attrs.params.iter().map(|attrs| !attrs.has("noundef")).collect();
+        Ok(self.with_undef(Scope { undef_arguments, ..plain })?.unwrap_or(verdict))
+    }
+
+    fn encode<'d>(&self, domain: &'d Symbolic, role: Role) -> Result<Encoded<'d>, Failure> {
+        let side = if role == Role::Source { self.source } else { self.target };
+        encode(domain, role, side, self.visits[role as usize], &self.budget)
+    }
+
+    fn within(&self, scope: Scope) -> Result<Verdict, Failure> {
+        let domain = Symbolic::new(Terms::new(), scope);
+        let (source, target) = (self.encode(&domain, Role::Source)?, self.encode(&domain, Role::Target)?);
+        let problem = Problem::new(&domain, &source, &target);
+        let mut search = Search::new(&problem, self.budget);
+        if let Some(verdict) = self.objection(&problem, &mut search)? {
+            return Ok(verdict);
+        }
+        if !(source.cut_off | target.cut_off).never() {
+            return Ok(Verdict::Bounded(Bound { trips: self.visits[0] - 1, unreached: Vec::new() }));
+        }
+        Ok(if search.source_can_be_defined().unwrap_or(true) {
+            Verdict::Proved(Flags::empty())
+        } else {
+            Verdict::Vacuous
+        })
+    }
+
+    /// What undef inputs change about a pair that holds without them, if anything.
+    fn with_undef(&self, mut scope: Scope) -> Result<Option<Verdict>, Failure> {
+        if !scope.undef_arguments.contains(&true) && !scope.undef_memory {
+            return Ok(None);
+        }
+        let domain = Symbolic::new(Terms::new(), scope.clone());
+        let source = self.encode(&domain, Role::Source)?;
+        if exclude_arguments_that_must_be_defined(&mut scope, &domain, &source) {
+            return self.with_undef(scope);
+        }
+        let problem = Problem::new(&domain, &source, &self.encode(&domain, Role::Target)?);
+        if problem.reads_each_input_once() {
+            return Ok(None);
+        }
+        self.objection(&problem, &mut Search::new(&problem, self.budget))
+    }
+
+    /// The verdict, unless the problem holds.
+    fn objection<'d>(&self, problem: &Problem<'d>, search: &mut Search<'_, 'd>) -> Result<Option<Verdict>, Failure> {
+        let mut doubt = None;
+        loop {
+            let verdict = match search.run().map_err(Failure::Stopped)? {
+                Finding::Holds => return Ok(doubt),
+                Finding::Undecided => approximation("the source may need to know how undef is read before it chooses"),
+                Finding::Fails(model) => {
+                    let inputs = inputs_of(problem, self.source.function, model);
+                    match compare(self.source, self.target, &inputs, REPLAY)?.difference {
+                        Some(found) => self.confirmed(found),
+                        None => Verdict::Unknown(StopReason::Failure("a counterexample did not replay".to_owned())),
+                    }
+                }
+            };
+            let inexact = problem.domain.approximations();
+            if matches!(verdict, Verdict::Refuted(_)) || doubt.is_some() || inexact.is_empty() {
+                return Ok(Some(verdict));
+            }
+            // A real difference may still lie where the model is exact.
+            doubt = Some(verdict);
+            inexact.into_iter().for_each(|condition| search.restrict(!problem.domain.word(condition)));
+        }
+    }
+
+    fn confirmed(&self, found: super::Counterexample) -> Verdict {
+        match found.source.approximation.or(found.target.approximation) {
+            Some(why) => approximation(why),
+            None => Verdict::Refuted(Box::new(found)),
+        }
+    }
+}
+
+/// Drops from the scope each argument that makes the source undefined if it is undef. Says whether any was.
+fn exclude_arguments_that_must_be_defined(scope: &mut Scope, domain: &Symbolic, source: &Encoded) -> bool {
+    let undefined = source.run.undefined;
+    let (mut needed, asked) = (vec![false; scope.undef_arguments.len()], domain.terms().reachable(&[undefined.raw]));
+    for set in domain.sets() {
+        let Input::Argument(index, _) = set.input else { continue };
+        let mut spread = FxHashMap::from_iter([(set.spread, domain.truth(true).raw)]);
+        let is_fatal = asked.binary_search(&set.spread).is_ok() && {
+            let then = domain.terms_mut().substitute(&[undefined.raw], &mut spread)[0];
+            domain.word(then).always()
+        };
+        needed[index as usize] |= !is_fatal;
+    }
+    std::mem::replace(&mut scope.undef_arguments, needed) != scope.undef_arguments
+}
+
+/// The scope of just these arguments; but one that is undef may be anything.
+fn pinned(inputs: &Inputs) -> Scope {
+    let mut scope = Scope::default();
+    for (index, argument) in (0..).zip(&inputs.arguments) {
+        scope.undef_arguments.push(argument.0.iter().any(|scalar| matches!(scalar, Scalar::Undef | Scalar::OneOf(_))));
+        for (lane, scalar) in (0..).zip(&argument.0) {
+            scope.pinned.insert(Input::ArgumentPoison(index, lane), Bits::from_bool(*scalar == Scalar::Poison));
+            if let Scalar::Number(bits) = scalar {
+                scope.pinned.insert(Input::Argument(index, lane), bits.clone());
+            }
+        }
+    }
+    scope
+}

@@ -1,0 +1,161 @@
+//! Refinement as a formula: for all inputs and choices of the target, some choices of the source match.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::obligation::requirements;
+use crate::encode::{Encoded, Reading, Symbolic, Variable, VariableKind};
+use crate::semantics::{Choice, Exit, Lane, Role, Word};
+use crate::smt::Term;
+
+pub type Formula<'d> = Word<&'d Symbolic>;
+
+pub struct Problem<'d> {
+    pub domain: &'d Symbolic,
+    /// The source's run is undefined or not covered, so that nothing is required.
+    pub excused: Term,
+    /// What is required, in parts that share no choice of the source.
+    pub groups: Vec<Term>,
+    /// What holds of the inputs.
+    pub assumptions: Vec<Term>,
+    /// The source's lanes, each with the target's that must refine it.
+    pub compared: Vec<(Lane<&'d Symbolic>, Lane<&'d Symbolic>)>,
+    pub source_variables: Vec<(Term, Variable)>,
+    pub target_variables: Vec<(Term, Variable)>,
+    /// The source's choices that are made before the caller reads a result, and cannot depend on that read.
+    pub early: FxHashSet<Term>,
+    /// By base: what a read of an input that is partly undef may give.
+    pub members: FxHashMap<Term, Vec<Term>>,
+}
+
+impl<'d> Problem<'d> {
+    pub fn new(domain: &'d Symbolic, source: &Encoded<'d>, target: &Encoded<'d>) -> Problem<'d> {
+        let result = |side: &Encoded<'d>| {
+            side.run.endings[Exit::Return as usize].clone().map(|ending| ending.result).unwrap_or_default()
+        };
+        let (expected, actual) = (result(source), result(target));
+        let roots: Vec<Term> = expected.iter().flat_map(|lane| [lane.bits.raw, lane.poison.raw]).collect();
+        let chooses =
+            domain.variables_under(&roots).iter().any(|(_, variable)| !variable.is_open() && !variable.is_settled());
+        let reads = if chooses && actual.iter().any(|lane| lane.varies()) { 2 } else { 1 };
+        let all = requirements(&source.run, &target.run, reads);
+        let compared = all.iter().filter_map(|requirement| requirement.compared).collect();
+        // Undefined behaviour counts even if the run would have gone on.
+        let required = all
+            .iter()
+            .enumerate()
+            .map(|(index, each)| if index == 0 { each.holds } else { each.holds | target.cut_off });
+        Problem::of(source.run.undefined | source.cut_off, required.collect(), compared, Vec::new())
+    }
+
+    pub fn of(
+        excused: Formula<'d>,
+        required: Vec<Formula<'d>>,
+        compared: Vec<(Lane<&'d Symbolic>, Lane<&'d Symbolic>)>,
+        assumptions: Vec<Term>,
+    ) -> Problem<'d> {
+        let domain = excused.domain;
+        let required: Vec<Term> = required.into_iter().filter(|holds| !holds.always()).map(|holds| holds.raw).collect();
+        let roots = [&required[..], &[excused.raw], &assumptions].concat();
+        let (source_variables, target_variables) =
+            domain.variables_under(&roots).into_iter().partition(|(_, variable)| variable.site.role == Role::Source);
+        let mut problem = Problem {
+            domain,
+            excused: excused.raw,
+            groups: Vec::new(),
+            assumptions,
+            compared,
+            source_variables,
+            target_variables,
+            early: FxHashSet::default(),
+            members: FxHashMap::default(),
+        };
+        problem.groups = problem.independent_groups(&required);
+        problem.find_early_choices();
+        problem.describe_input_sets(&roots);
+        problem
+    }
+
+    /// Everything that is required of a run that is not excused.
+    pub fn holds(&self) -> Formula<'d> {
+        let all = self.groups.iter().fold(self.domain.truth(true), |all, &group| all & self.domain.word(group));
+        self.domain.word(self.excused) | all
+    }
+
+    fn independent_groups(&self, required: &[Term]) -> Vec<Term> {
+        // A settled read joins nothing: if two groups wanted it to differ, the source would be undefined.
+        let linking = self.source_variables.iter().filter(|(_, variable)| !variable.is_settled());
+        let mut class: FxHashMap<Term, usize> = linking.enumerate().map(|(index, (term, _))| (*term, index)).collect();
+        let mut parent: Vec<usize> = (0..class.len()).collect();
+        fn root(parent: &mut [usize], mut index: usize) -> usize {
+            while parent[index] != index {
+                parent[index] = parent[parent[index]];
+                index = parent[index];
+            }
+            index
+        }
+        let terms = self.domain.terms();
+        for term in if class.is_empty() { Vec::new() } else { terms.reachable(required) } {
+            let joined = terms.node(term).args.iter().filter_map(|arg| class.get(arg).copied()).reduce(|a, b| {
+                let (a, b) = (root(&mut parent, a), root(&mut parent, b));
+                parent[a] = b;
+                b
+            });
+            class.extend(joined.map(|index| (term, index)));
+        }
+        drop(terms);
+        let mut groups = std::collections::BTreeMap::new();
+        for &holds in required {
+            let key = class.get(&holds).map(|&index| root(&mut parent, index));
+            *groups.entry(key).or_insert(self.domain.truth(true)) &= self.domain.word(holds);
+        }
+        groups.into_values().map(|group| group.raw).collect()
+    }
+
+    fn find_early_choices(&mut self) {
+        let steady: Vec<Term> =
+            self.compared.iter().filter(|(lane, _)| !lane.bits.varies()).map(|(lane, _)| lane.bits.raw).collect();
+        let behind_steady =
+            self.domain.variables_under(&steady).into_iter().filter(|(_, variable)| !variable.is_settled());
+        let frozen = self.source_variables.iter().copied().filter(|(_, variable)| {
+            matches!(variable.kind, VariableKind::Choice(Choice::Frozen) | VariableKind::Read(Reading::Frozen, _))
+        });
+        self.early = behind_steady.chain(frozen).map(|(term, _)| term).collect();
+    }
+
+    fn describe_input_sets(&mut self, roots: &[Term]) {
+        let (domain, sets) = (self.domain, self.domain.sets());
+        if sets.is_empty() {
+            return;
+        }
+        self.members = sets.iter().map(|set| (set.base, Vec::new())).collect();
+        for &(term, variable) in &self.target_variables {
+            variable
+                .set()
+                .and_then(|base| self.members.get_mut(&base))
+                .into_iter()
+                .for_each(|members| members.push(term));
+        }
+        let used = domain.terms().reachable(roots);
+        for set in sets {
+            let members = self.members.entry(set.base).or_default();
+            let (base, spread) = (domain.word(set.base), domain.word(set.spread));
+            if used.binary_search(&set.spread).is_ok() {
+                members.push(set.other);
+                self.assumptions.extend(members.iter().map(|&read| (spread | domain.word(read).equals(base)).raw));
+                self.assumptions.push((!spread | domain.word(set.other).differs(base)).raw);
+            }
+            members.push(set.base);
+        }
+    }
+
+    /// Whether an input that is partly undef can do nothing here that one of its values could not.
+    pub fn reads_each_input_once(&self) -> bool {
+        // A set lists its base after the target's reads, and its other member only if something asks for it.
+        self.early.is_empty()
+            && self
+                .domain
+                .sets()
+                .iter()
+                .all(|set| self.members[&set.base].len() <= 2 && !self.members[&set.base].contains(&set.other))
+    }
+}
