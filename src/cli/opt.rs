@@ -34,6 +34,9 @@ pub struct Args {
     /// Where to write the IR
     #[arg(long, short, value_name = "FILE", default_value = "-")]
     output: PathBuf,
+    /// The lanes of a loop after vectorize-reductions
+    #[arg(long, value_name = "N", default_value = "4", value_parser = vector_widths())]
+    vector_width: u32,
     /// Check each step and report on standard error; no IR is written if one is refuted
     #[arg(long)]
     verify: bool,
@@ -46,6 +49,10 @@ pub struct Args {
 
 fn pass_names() -> impl TypedValueParser<Value = Pass> {
     PossibleValuesParser::new(Pass::VARIANTS).try_map(|name| name.parse::<Pass>())
+}
+
+fn vector_widths() -> impl TypedValueParser<Value = u32> {
+    PossibleValuesParser::new(["2", "4", "8", "16", "32", "64"]).try_map(|width| width.parse::<u32>())
 }
 
 pub fn run(args: Args) -> Result<Status, Error> {
@@ -69,6 +76,8 @@ pub fn run(args: Args) -> Result<Status, Error> {
     if status <= Status::Inconclusive {
         files::write(&args.output, &module.to_string())?;
     }
+    // The process is about to end, and freeing a large module takes long.
+    std::mem::forget(module);
     Ok(status)
 }
 
@@ -90,17 +99,20 @@ struct Pending {
 impl Run<'_> {
     fn transform(&self, original: &Function, mut verify: Option<&mut dyn FnMut(Pending)>) -> Transformed {
         let (mut function, mut explanation) = (original.clone(), Vec::new());
-        let options = transforms::Options::default();
+        let options = transforms::Options { vector_width: self.args.vector_width, fault: None };
         for &pass in &self.args.passes {
             let describe = |step: &Step| format!("{pass}: {}", step.rules.iter().format(", "));
             let steps = match &mut verify {
                 None => transforms::run(pass, self.module, &mut function, &options),
                 Some(verify) => transforms::run_observed(pass, self.module, &mut function, &options, |step, sides| {
-                    let blank = Record::new(format!("{}: {}", original.name, describe(step)), &self.file, step.span.line);
+                    let blank =
+                        Record::new(format!("{}: {}", original.name, describe(step)), &self.file, step.span.line);
                     verify(Pending { blank: Record { optimized: true, ..blank }, sides });
                 }),
             };
-            let line = |step: &Step| format!("{}:{}: {}: {}", self.file, step.span.line, global_name(&original.name), describe(step));
+            let line = |step: &Step| {
+                format!("{}:{}: {}: {}", self.file, step.span.line, global_name(&original.name), describe(step))
+            };
             explanation.extend(steps.iter().filter(|_| self.args.explain).map(line));
         }
         (function, explanation)

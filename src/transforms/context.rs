@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Fault, Guard};
+use super::{Fault, Guard, Options};
 use crate::ir::{DataLayout, Function, Module, Span};
 
 /// One rewrite, after which the function is whole again.
@@ -20,6 +20,7 @@ pub type Observer<'a> = &'a mut dyn FnMut(&Step, Function);
 pub struct Context<'a> {
     pub module: &'a Module,
     pub layout: DataLayout,
+    pub vector_width: u32,
     pub(super) fault: Option<Fault>,
     pub(super) observer: Option<Observer<'a>>,
     pub(super) steps: Vec<Step>,
@@ -27,9 +28,9 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(module: &'a Module, fault: Option<Fault>, observer: Option<Observer<'a>>) -> Context<'a> {
-        let layout = DataLayout::of(module);
-        Context { module, layout, fault, observer, steps: Vec::new(), cited: Vec::new() }
+    pub(super) fn new(module: &'a Module, options: &Options, observer: Option<Observer<'a>>) -> Context<'a> {
+        let (layout, Options { vector_width, fault }) = (DataLayout::of(module), *options);
+        Context { module, layout, vector_width, fault, observer, steps: Vec::new(), cited: Vec::new() }
     }
 
     /// Names a rule or lemma that the step under way rests on.

@@ -32,15 +32,23 @@ pub enum Pass {
     InterleaveLanes,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Options {
+    /// The lanes of a vectorized loop: a power of two, from 2 to 64.
+    pub vector_width: u32,
     /// For tests alone: makes the pass wrong.
     pub fault: Option<Fault>,
 }
 
+impl Default for Options {
+    fn default() -> Options {
+        Options { vector_width: 4, fault: None }
+    }
+}
+
 /// Transforms a valid function, which need not be one of the module's own. With no steps it is unchanged.
 pub fn run(pass: Pass, module: &Module, function: &mut Function, options: &Options) -> Vec<Step> {
-    apply(pass, function, Context::new(module, options.fault, None))
+    apply(pass, function, Context::new(module, options, None))
 }
 
 /// As [`run`], and shows `observe` each step with the function before and after it.
@@ -56,7 +64,7 @@ pub fn run_observed(
         let before = std::mem::replace(&mut current, Arc::new(after));
         observe(step, [before, current.clone()]);
     };
-    apply(pass, function, Context::new(module, options.fault, Some(&mut observer)))
+    apply(pass, function, Context::new(module, options, Some(&mut observer)))
 }
 
 fn apply(pass: Pass, function: &mut Function, mut context: Context) -> Vec<Step> {
