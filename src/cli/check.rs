@@ -1,12 +1,12 @@
 //! `irproof check`.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::options::{Common, duration};
 use super::pairs::{self, Match, Unit};
 use super::session::Session;
+use super::verdict::Origin;
 use super::{Error, Status};
 use crate::ir::{Function, Module, global_name};
 use crate::optimizer::Optimizer;
@@ -62,6 +62,8 @@ struct Input<'a> {
     unit: &'a Unit,
     file: String,
     target_file: Option<String>,
+    /// Of its pairs, and of the reversed ones.
+    origins: [Origin; 2],
 }
 
 struct Job<'a> {
@@ -76,7 +78,7 @@ pub fn run(args: Args) -> Result<Status, Error> {
     let units = pairs::units(&args.paths, args.opt.is_some())?;
     let shards_files = args.common.shard.is_some_and(|shard| units.len() >= FILES_PER_SHARD * shard.count as usize);
     let owned = units.iter().enumerate().filter(|(position, _)| !shards_files || args.common.owns(*position));
-    let inputs: Vec<_> = owned.map(|(position, unit)| Input::new(position, unit)).collect();
+    let inputs: Vec<_> = owned.map(|(position, unit)| Input::new(position, unit, args.opt.is_some())).collect();
     let checker = Checker { args: &args, session: Session::new(&args.common) };
     let (mut rest, mut found) = (&inputs[..], false);
     while !rest.is_empty() {
@@ -111,9 +113,11 @@ fn batch_length(inputs: &[Input]) -> usize {
 }
 
 impl<'a> Input<'a> {
-    fn new(position: usize, unit: &'a Unit) -> Input<'a> {
+    fn new(position: usize, unit: &'a Unit, is_optimized: bool) -> Input<'a> {
+        let file = unit.source.display().to_string();
         let target_file = unit.target.as_ref().map(|path| path.display().to_string());
-        Input { position, unit, file: unit.source.display().to_string(), target_file }
+        let forwards = target_file.clone().or_else(|| (!is_optimized).then(|| file.clone()));
+        Input { position, unit, origins: [forwards, Some(file.clone())].map(Origin::new), file, target_file }
     }
 }
 
@@ -207,35 +211,12 @@ impl Checker<'_> {
         match job.pair.clone().and_then(|[source, target]| pairs::comparable(source, target).map(|()| [source, target]))
         {
             Ok([source, target]) => {
-                let target_file = match &job.input.target_file {
-                    _ if job.reversed || !optimized => Some(&job.input.file),
-                    file => file.as_ref(),
-                };
-                self.session.check_pair(blank, source, target, target_file.map(String::as_str))
+                self.session.check_pair(blank, source, target, Some(&job.input.origins[usize::from(job.reversed)]))
             }
             Err(message) => {
                 let located = format!("{}:{}: {message}", blank.file, blank.line);
                 blank.with_error(located)
             }
         }
-    }
-}
-
-impl Session<'_> {
-    /// Checks one pair through the cache, and minimizes and explains a counterexample. `target_file` is where the
-    /// target's lines are, if it is in a file.
-    pub fn check_pair(&self, blank: Record, source: Side, target: Side, target_file: Option<&str>) -> Record {
-        let content = fmt::from_fn(|f| {
-            [source, target].iter().try_for_each(|side| write!(f, "{}\0", side.module.extract([side.function])))
-        });
-        let place = fmt::from_fn(|f| {
-            let lines =
-                [source, target].map(|side| side.function.insts.iter().map(|inst| inst.span.line).collect::<Vec<_>>());
-            write!(f, "{target_file:?} {lines:?}")
-        });
-        self.cached(blank, content, place, |record| {
-            let verdict = crate::refine::Verdict::Unknown(crate::refine::StopReason::Failure("no checker yet".into()));
-            record.with_verdict(&verdict, &self.options)
-        })
     }
 }

@@ -14,6 +14,7 @@ mod report;
 mod run;
 mod session;
 mod sink;
+mod verdict;
 
 use std::fmt::Display;
 use std::io::{self, Write};

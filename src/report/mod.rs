@@ -1,6 +1,8 @@
 //! Results, and the formats in which they are written.
 
+mod explain;
 mod explanation;
+mod run;
 mod html;
 mod junit;
 mod merge;

@@ -159,6 +159,11 @@ impl Record {
         }
     }
 
+    /// Points at a line of the target.
+    pub fn blame(&mut self, file: &str, line: u32) {
+        (self.line, self.target_file) = (line, (file != self.file).then(|| file.to_owned()));
+    }
+
     /// The file that `line` is in.
     pub fn blamed_file(&self) -> &str {
         self.target_file.as_deref().unwrap_or(&self.file)

@@ -65,17 +65,21 @@ impl Display for Explanation {
         if !self.inputs.is_empty() {
             writeln!(f, "inputs:\n  {}\n", self.inputs.iter().format("\n  "))?;
         }
-        let lines = self.source.lines.iter().chain(&self.target.lines).filter(|line| !line.values.is_empty());
-        let column = lines.map(|line| line.text.len()).filter(|&width| width <= WIDEST_ALIGNED).max().unwrap_or(0);
-        for (side, listing) in [("source", &self.source), ("target", &self.target)] {
-            listing.write(f, side, column)?;
-        }
+        writeln!(f, "{}", self.source.display("the source"))?;
+        writeln!(f, "{}", self.target.display("the target"))?;
         self.divergence.iter().try_for_each(|divergence| writeln!(f, "first difference: {divergence}"))
     }
 }
 
 impl Listing {
-    fn write(&self, f: &mut Formatter, side: &str, column: usize) -> fmt::Result {
+    /// The function with each value beside its instruction, then what `subject` did.
+    pub fn display(&self, subject: &str) -> impl Display {
+        fmt::from_fn(move |f| self.write(f, subject))
+    }
+
+    fn write(&self, f: &mut Formatter, subject: &str) -> fmt::Result {
+        let widths = self.lines.iter().filter(|line| !line.values.is_empty()).map(|line| line.text.len());
+        let column = widths.filter(|&width| width <= WIDEST_ALIGNED).max().unwrap_or(0);
         if !self.lines.is_empty() {
             writeln!(f, "{} {{", self.header)?;
             self.lines.iter().try_for_each(|line| line.write(f, column))?;
@@ -84,10 +88,9 @@ impl Listing {
         if self.path.len() > 1 {
             writeln!(f, "path: {}", self.path.join(" -> "))?;
         }
-        self.effects.iter().try_for_each(|effect| writeln!(f, "the {side} {effect}"))?;
-        writeln!(f, "the {side} {}", self.outcome)?;
-        self.cause.iter().try_for_each(|cause| writeln!(f, "cause: {cause}"))?;
-        writeln!(f)
+        self.effects.iter().try_for_each(|effect| writeln!(f, "{subject} {effect}"))?;
+        writeln!(f, "{subject} {}", self.outcome)?;
+        self.cause.iter().try_for_each(|cause| writeln!(f, "cause: {cause}"))
     }
 }
 

@@ -46,6 +46,15 @@ pub fn parse(text: &str) -> Result<Module, ParseError> {
     Ok(module)
 }
 
+/// Parses one constant of a known type, which does not stand in front of it.
+pub fn parse_constant(text: &str, ty: &ir::Type) -> Result<ir::Constant, ParseError> {
+    let source = Source::new(text);
+    let mut parser = Parser::new(&source, 0, 1);
+    let constant = parser.constant(ty)?;
+    parser.take(lexer::Token::End, "the end of the constant")?;
+    Ok(constant)
+}
+
 fn parse_in_parallel(source: &Source) -> Option<Module> {
     let text = source.text;
     let mut starts = vec![0];
