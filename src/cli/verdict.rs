@@ -52,7 +52,7 @@ impl Session<'_> {
             let mut record = blank.with_verdict(&verdict, &self.options);
             match &verdict {
                 Verdict::Refuted(found) => {
-                    let culprit = Explanation::culprit(source.function, target.function, found);
+                    let culprit = Explanation::culprit(source, target, found);
                     if let Some((file, id)) = target_file.zip(culprit) {
                         record.blame(file, target.function[id].span.line);
                     }
@@ -68,6 +68,6 @@ impl Session<'_> {
 
     /// Adds the counterexample to the record, minimized unless the user said otherwise.
     pub fn explain(&self, record: Record, source: Side, target: Side, found: &Counterexample) -> Record {
-        Record { counterexample: Some(Box::new(Explanation::new(source.function, target.function, found))), ..record }
+        Record { counterexample: Some(Box::new(Explanation::new(source, target, found))), ..record }
     }
 }

@@ -7,16 +7,16 @@ use super::run::{Run, show};
 use super::{Explanation, Input, Line, Listing};
 use crate::interp::{Datum, Trace};
 use crate::ir::{Function, InstId, Op, Param, Value};
-use crate::refine::Counterexample;
+use crate::refine::{Counterexample, Side};
 
 /// Of a long run, this many values or blocks are shown at the start, and a few at the end.
 const VALUES_SHOWN: usize = 6;
 const BLOCKS_SHOWN: usize = 20;
 
 impl Explanation {
-    pub fn new(source: &Function, target: &Function, found: &Counterexample) -> Explanation {
+    pub fn new(source: Side, target: Side, found: &Counterexample) -> Explanation {
         let arguments = &found.inputs.arguments;
-        let (source, target) = (Run::new(source, &found.source, arguments), Run::new(target, &found.target, arguments));
+        let (source, target) = (Run::new(source.function, &found.source, arguments), Run::new(target.function, &found.target, arguments));
         let parting = parting(&source, &target);
         let failing = target.failing_insts(parting.as_ref().map(|(step, _)| *step));
         Explanation {
@@ -29,9 +29,9 @@ impl Explanation {
     }
 
     /// The instruction of the target at which the failure starts.
-    pub fn culprit(source: &Function, target: &Function, found: &Counterexample) -> Option<InstId> {
+    pub fn culprit(source: Side, target: Side, found: &Counterexample) -> Option<InstId> {
         let arguments = &found.inputs.arguments;
-        let (source, target) = (Run::new(source, &found.source, arguments), Run::new(target, &found.target, arguments));
+        let (source, target) = (Run::new(source.function, &found.source, arguments), Run::new(target.function, &found.target, arguments));
         let step = parting(&source, &target).map(|(step, _)| step).or(target.last_step())?;
         Some(target.trace.steps[step].inst)
     }

@@ -1,0 +1,4 @@
+define double @halve(double %x) {
+  %r = fmul double %x, 0.5
+  ret double %r
+}
