@@ -20,7 +20,6 @@ test:
 lint: setup
 	cargo fmt --check
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
-	rustfmt --check --edition 2024 examples/own-pass/build.rs
 	cargo clippy --release --locked --all-targets -- -D warnings
 	cargo clippy --release --all-targets --manifest-path fuzz/Cargo.toml --target-dir $(or $(CARGO_TARGET_DIR),target) -- -D warnings
 

@@ -46,7 +46,7 @@ pub fn too_hard(suffix: &str) -> String {
          define i1 @tgt{suffix}(i64 noundef %a, i64 noundef %b) {{
            ret i1 false
          }}\n",
-        9_876_543_210_987_654_329_u128 * 12_345_678_901_234_567_891
+        9_876_543_210_987_654_379_u128 * 12_345_678_901_234_567_891
     )
 }
 
