@@ -70,7 +70,7 @@ fn inconclusive() -> impl TypedValueParser<Value = Conclusion> {
 /// What decides a verdict.
 #[derive(Clone, clap::Args)]
 pub struct CheckerArgs {
-    /// Wall-clock time for each pair or rule
+    /// Wall-clock time for each pair, or each typing of a rule
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = duration)]
     pub timeout: Duration,
     /// Memory for each pair or rule
