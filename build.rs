@@ -15,6 +15,8 @@ fn main() -> io::Result<()> {
             // Z3 is loaded from there when it is needed, so the binary runs without `LD_LIBRARY_PATH`.
             println!("cargo::rustc-env=IRPROOF_Z3_FOLDER={folder}");
             println!("cargo::rustc-env=IRPROOF_Z3_VERSION={}", z3.version);
+            // The tests link it.
+            println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
         }
         Err(_) => println!("cargo::error=irproof needs Z3 {OLDEST_Z3} or later. Run `make setup` to install it."),
     }

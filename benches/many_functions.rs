@@ -10,10 +10,19 @@ const RUNS: usize = 3;
 
 /// A source and a target, in which `K` is a constant of each pair's own.
 const REWRITES: [[&str; 2]; 4] = [
-    ["%a = add i32 %x, K\n  %b = sub i32 %a, %y\n  %r = mul i32 %b, 8", "%a = sub i32 %x, %y\n  %b = add i32 %a, K\n  %r = shl i32 %b, 3"],
+    [
+        "%a = add i32 %x, K\n  %b = sub i32 %a, %y\n  %r = mul i32 %b, 8",
+        "%a = sub i32 %x, %y\n  %b = add i32 %a, K\n  %r = shl i32 %b, 3",
+    ],
     ["%a = xor i32 %x, K\n  %b = xor i32 %a, %y\n  %r = xor i32 %b, K", "%r = xor i32 %y, %x"],
-    ["%a = or i32 %x, K\n  %b = urem i32 %a, 16\n  %r = add i32 %b, %y", "%a = or i32 %x, K\n  %b = and i32 %a, 15\n  %r = add i32 %y, %b"],
-    ["%a = icmp uge i32 %x, K\n  %r = select i1 %a, i32 %y, i32 0", "%a = icmp ult i32 %x, K\n  %r = select i1 %a, i32 0, i32 %y"],
+    [
+        "%a = or i32 %x, K\n  %b = urem i32 %a, 16\n  %r = add i32 %b, %y",
+        "%a = or i32 %x, K\n  %b = and i32 %a, 15\n  %r = add i32 %y, %b",
+    ],
+    [
+        "%a = icmp uge i32 %x, K\n  %r = select i1 %a, i32 %y, i32 0",
+        "%a = icmp ult i32 %x, K\n  %r = select i1 %a, i32 0, i32 %y",
+    ],
 ];
 
 fn module(functions: usize) -> String {

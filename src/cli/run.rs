@@ -13,11 +13,13 @@ use crate::semantics::lane_types;
 use crate::syntax;
 
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 the run is defined, 1 undefined behaviour, 2 bad usage or input, 3 inconclusive.
+#[command(
+    after_help = "Exit status: 0 the run is defined, 1 undefined behaviour, 2 bad usage or input, 3 inconclusive.
 
 Examples:
   irproof run pair.ll --function tgt -- 127
-  irproof run vectors.ll --function f --trace -- '<1, poison>' -0.5")]
+  irproof run vectors.ll --function f --trace -- '<1, poison>' -0.5"
+)]
 pub struct Args {
     /// Text or bitcode; - is standard input
     file: PathBuf,
@@ -37,7 +39,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status, Error> {
     let module = syntax::load(&args.file)?;
-    let function = chosen(&module, args.function.as_deref()).map_err(|error| format!("{}: {error}", args.file.display()))?;
+    let function =
+        chosen(&module, args.function.as_deref()).map_err(|error| format!("{}: {error}", args.file.display()))?;
     let name = global_name(&function.name);
     if args.arguments.len() != function.params.len() {
         let types = function.params.iter().map(|param| &param.ty).join(", ");
@@ -50,7 +53,12 @@ pub fn run(args: Args) -> Result<Status, Error> {
     let trace = match interp::run(&module, function, &inputs) {
         Ok(trace) => trace,
         Err(unsupported) => {
-            log(format_args!("{}:{}: unsupported: {}", args.file.display(), unsupported.span.line, unsupported.feature));
+            log(format_args!(
+                "{}:{}: unsupported: {}",
+                args.file.display(),
+                unsupported.span.line,
+                unsupported.feature
+            ));
             return Ok(Status::Inconclusive);
         }
     };
@@ -65,14 +73,16 @@ pub fn run(args: Args) -> Result<Status, Error> {
 
 impl Args {
     fn describe(&self, function: &Function, trace: &Trace, mut listing: Listing) -> Result<String, Error> {
-        let blamed = function.inst_ids().zip(listing.lines.iter().filter(|line| !line.label)).find(|(_, line)| line.failing);
+        let blamed =
+            function.inst_ids().zip(listing.lines.iter().filter(|line| !line.label)).find(|(_, line)| line.failing);
         let line = match trace.outcome {
             Outcome::Undefined(Some(id), _) => Some(function[id].span.line),
             _ => blamed.map(|(id, _)| function[id].span.line),
         };
         if self.format == "json" {
             let mut object = serde_json::to_value(&listing)?;
-            (object["version"], object["name"], object["line"]) = (FORMAT_VERSION.into(), (*function.name).into(), line.into());
+            (object["version"], object["name"], object["line"]) =
+                (FORMAT_VERSION.into(), (*function.name).into(), line.into());
             return Ok(format!("{object}\n"));
         }
         if !self.trace {
@@ -88,7 +98,11 @@ fn chosen<'a>(module: &'a Module, name: Option<&str>) -> Result<&'a Function, St
         Some(name) => pairs::definition(module, name).ok_or_else(|| format!("{} is not defined", global_name(name))),
         None => module.definitions().exactly_one().ok().or(pairs::definition(module, "main")).ok_or_else(|| {
             let names = module.definitions().take(10).map(|function| global_name(&function.name)).join(", ");
-            if names.is_empty() { "no function is defined".into() } else { format!("choose a function with --function: {names}") }
+            if names.is_empty() {
+                "no function is defined".into()
+            } else {
+                format!("choose a function with --function: {names}")
+            }
         }),
     }
 }
@@ -105,7 +119,8 @@ fn argument(text: &str, ty: &Type) -> Option<Datum> {
 }
 
 fn scalar(word: &str, ty: &Type) -> Option<Scalar> {
-    let integer = || word.strip_prefix("0x").map_or_else(|| word.parse().ok(), |digits| Integer::from_str_radix(digits, 16).ok());
+    let integer =
+        || word.strip_prefix("0x").map_or_else(|| word.parse().ok(), |digits| Integer::from_str_radix(digits, 16).ok());
     match ty {
         Type::Int(width) if let Some(value) = integer() => {
             let needed = if value < 0 { value.signed_bits() } else { value.significant_bits() };

@@ -33,11 +33,14 @@ impl Session<'_> {
     /// Checks one pair through the cache, and minimizes and explains a counterexample.
     pub fn check_pair(&self, blank: Record, source: Side, target: Side, origin: Option<&Origin>) -> Record {
         let content = fmt::from_fn(|f| {
-            let limit = |side: Side| if origin.is_some() { KEYED_ALONE + 4 * side.function.insts.len() } else { usize::MAX };
+            let limit =
+                |side: Side| if origin.is_some() { KEYED_ALONE + 4 * side.function.insts.len() } else { usize::MAX };
             [source, target].into_iter().try_for_each(|side| {
                 match (side.module.extract_within([side.function], limit(side)), origin) {
                     (Some(alone), _) => write!(f, "{alone}\0"),
-                    (None, Some(origin)) => write!(f, "{} {}\0", origin.digest([source.module, target.module]), side.function),
+                    (None, Some(origin)) => {
+                        write!(f, "{} {}\0", origin.digest([source.module, target.module]), side.function)
+                    }
                     (None, None) => unreachable!("there was no limit"),
                 }
             })

@@ -16,7 +16,8 @@ const BLOCKS_SHOWN: usize = 20;
 impl Explanation {
     pub fn new(source: Side, target: Side, found: &Counterexample) -> Explanation {
         let arguments = &found.inputs.arguments;
-        let (source, target) = (Run::new(source.function, &found.source, arguments), Run::new(target.function, &found.target, arguments));
+        let (source, target) =
+            (Run::new(source.function, &found.source, arguments), Run::new(target.function, &found.target, arguments));
         let parting = parting(&source, &target);
         let failing = target.failing_insts(parting.as_ref().map(|(step, _)| *step));
         Explanation {
@@ -31,7 +32,8 @@ impl Explanation {
     /// The instruction of the target at which the failure starts.
     pub fn culprit(source: Side, target: Side, found: &Counterexample) -> Option<InstId> {
         let arguments = &found.inputs.arguments;
-        let (source, target) = (Run::new(source.function, &found.source, arguments), Run::new(target.function, &found.target, arguments));
+        let (source, target) =
+            (Run::new(source.function, &found.source, arguments), Run::new(target.function, &found.target, arguments));
         let step = parting(&source, &target).map(|(step, _)| step).or(target.last_step())?;
         Some(target.trace.steps[step].inst)
     }
@@ -89,11 +91,15 @@ fn parting_value(source: &Run, target: &Run) -> Option<(usize, String)> {
     };
     let steps = (0..source.trace.steps.len()).rev();
     let mut unmatched: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    steps.filter_map(|step| Some((name(source, step)?, step))).for_each(|(key, step)| unmatched.entry(key).or_default().push(step));
+    steps
+        .filter_map(|step| Some((name(source, step)?, step)))
+        .for_each(|(key, step)| unmatched.entry(key).or_default().push(step));
     let relevant = target.slice();
     (0..target.trace.steps.len()).find_map(|step| {
         let twin = unmatched.get_mut(&name(target, step)?)?.pop()?;
-        let differs = relevant[step] && !source.is_poison(twin) && source.trace.steps[twin].value != target.trace.steps[step].value;
+        let differs = relevant[step]
+            && !source.is_poison(twin)
+            && source.trace.steps[twin].value != target.trace.steps[step].value;
         let values = differs.then(|| (source.value(twin), target.value(step)))?;
         Some((step, format!("{} is {} in the source, but {} in the target", target.name(step), values.0, values.1)))
     })
@@ -120,7 +126,13 @@ fn listing(run: &Run, failing: &FxHashSet<InstId>) -> Listing {
                 label: false,
                 executed: !steps[id.index()].is_empty(),
                 values: abridged(&shown, VALUES_SHOWN, |step| run.value(step)),
-                operands: inst.operands.iter().filter_map(Value::inst).map(|id| inst_lines[id.index()]).unique().collect(),
+                operands: inst
+                    .operands
+                    .iter()
+                    .filter_map(Value::inst)
+                    .map(|id| inst_lines[id.index()])
+                    .unique()
+                    .collect(),
                 inputs: inst.operands.iter().filter_map(param).unique().collect(),
                 successors: successors.map(|block| block_lines[block.index()]).unique().collect(),
                 failing: failing.contains(&id),
@@ -129,7 +141,14 @@ fn listing(run: &Run, failing: &FxHashSet<InstId>) -> Listing {
     }
     let path = abridged(&run.block_starts().collect_vec(), BLOCKS_SHOWN, |step| run.label(trace.steps[step].block));
     let path = if function.blocks.len() > 1 { path } else { Vec::new() };
-    Listing { header: printer.header().to_string(), lines, path, outcome: run.outcome(), cause: run.cause(), effects: Vec::new() }
+    Listing {
+        header: printer.header().to_string(),
+        lines,
+        path,
+        outcome: run.outcome(),
+        cause: run.cause(),
+        effects: Vec::new(),
+    }
 }
 
 /// The line of each block and of each instruction.

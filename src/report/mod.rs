@@ -2,11 +2,11 @@
 
 mod explain;
 mod explanation;
-mod run;
 mod html;
 mod junit;
 mod merge;
 mod record;
+mod run;
 mod sarif;
 mod shard;
 mod text;

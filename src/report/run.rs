@@ -48,7 +48,11 @@ impl<'a> Run<'a> {
             let condition = || run.datum(source(&inst.operands[0]));
             let is_taken = |position: usize| match inst.op {
                 Op::Phi => Some(inst.blocks[position]) == came_from,
-                Op::Select if position > 0 && let Some(Datum(lanes)) = condition() && let [Scalar::Number(bit)] = &lanes[..] => {
+                Op::Select
+                    if position > 0
+                        && let Some(Datum(lanes)) = condition()
+                        && let [Scalar::Number(bit)] = &lanes[..] =>
+                {
                     bit.is_one() == (position == 1)
                 }
                 _ => true,
@@ -75,7 +79,8 @@ impl<'a> Run<'a> {
 
     /// The first step in each block that ran.
     pub fn block_starts(&self) -> impl Iterator<Item = usize> {
-        (0..self.trace.steps.len()).filter(|&step| step == 0 || self.function[self.trace.steps[step - 1].inst].op.is_terminator())
+        (0..self.trace.steps.len())
+            .filter(|&step| step == 0 || self.function[self.trace.steps[step - 1].inst].op.is_terminator())
     }
 
     pub fn label(&self, block: BlockId) -> String {
@@ -108,7 +113,9 @@ impl<'a> Run<'a> {
         match &self.trace.outcome {
             Outcome::Returned(_) if *result == Type::Void => "returns".into(),
             Outcome::Returned(datum) => format!("returns {result} {}", show(datum, result)),
-            Outcome::Undefined(Some(id), why) => format!("has undefined behaviour at `{}`: {why}", self.printer.inst(*id)),
+            Outcome::Undefined(Some(id), why) => {
+                format!("has undefined behaviour at `{}`: {why}", self.printer.inst(*id))
+            }
             Outcome::Undefined(None, why) => format!("has undefined behaviour on entry: {why}"),
             Outcome::Unwound => "unwinds".into(),
             Outcome::NeverReturns => "never returns".into(),
@@ -118,7 +125,8 @@ impl<'a> Run<'a> {
 
     /// The steps that carried poison into the outcome, from the last back to the first. Empty if none did.
     pub fn poison_chain(&self) -> Vec<usize> {
-        let takes_poison = |&step: &usize| self.poison_operand(step).is_some() || self.trace.steps[step].poison_cause.is_some();
+        let takes_poison =
+            |&step: &usize| self.poison_operand(step).is_some() || self.trace.steps[step].poison_cause.is_some();
         let earlier = |&step: &usize| self.poison_operand(step)?.1;
         std::iter::successors(self.last_step().filter(takes_poison), earlier).collect()
     }
@@ -127,7 +135,8 @@ impl<'a> Run<'a> {
     fn poison_operand(&self, step: usize) -> Option<(&Value, Option<usize>)> {
         let is_poison = |source: &(&Value, Option<usize>)| self.datum(*source).is_some_and(|datum| has_poison(&datum));
         // Vectors are often built in a poison constant, so any other operand is the likelier cause.
-        let operand = self.sources[step].iter().copied().filter(is_poison).min_by_key(|(value, _)| value.constant().is_some());
+        let operand =
+            self.sources[step].iter().copied().filter(is_poison).min_by_key(|(value, _)| value.constant().is_some());
         let is_lanewise = self.trace.steps[step].value.0.len() > 1;
         operand.filter(|_| !(is_lanewise && self.trace.steps[step].poison_cause.is_some()))
     }
@@ -139,7 +148,9 @@ impl<'a> Run<'a> {
         Some(match (self.poison_operand(root), self.trace.steps[root].poison_cause) {
             (Some((value @ Value::Param(_), _)), _) => format!("the input {} is poison", self.printer.value(value)),
             (Some(_), _) => format!("`{inst}` has a poison operand"),
-            (None, Some(flag)) if !flag.contains(' ') => format!("`{flag}` does not hold in `{inst}`, which makes poison"),
+            (None, Some(flag)) if !flag.contains(' ') => {
+                format!("`{flag}` does not hold in `{inst}`, which makes poison")
+            }
             (None, Some(why)) => format!("`{inst}` makes poison: {why}"),
             (None, None) => format!("`{inst}` gives poison"),
         })
@@ -163,12 +174,16 @@ impl<'a> Run<'a> {
         let mut marked = vec![false; self.trace.steps.len()];
         let chain = self.poison_chain();
         let needed = self.slice();
-        if chain.is_empty() && let Some(start) = start.filter(|&start| Some(start) != self.last_step()) {
+        if chain.is_empty()
+            && let Some(start) = start.filter(|&start| Some(start) != self.last_step())
+        {
             for step in start..marked.len() {
                 let follows = self.sources[step].iter().any(|source| source.1.is_some_and(|earlier| marked[earlier]));
                 marked[step] = needed[step] && (step == start || follows);
             }
-        } else if chain.is_empty() && let Some(last) = self.last_step() {
+        } else if chain.is_empty()
+            && let Some(last) = self.last_step()
+        {
             self.sources[last].iter().filter_map(|source| source.1).for_each(|step| marked[step] = true);
         }
         chain.into_iter().chain(start).chain(self.last_step()).for_each(|step| marked[step] = true);

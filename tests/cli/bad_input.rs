@@ -34,7 +34,8 @@ fn each_kind_of_mistake_is_named() {
 fn input_past_a_limit_is_refused() {
     let nested = |open: &str, core: &str, close: &str| open.repeat(200_000) + core + &close.repeat(200_000);
     let chain = |fields: fn(u32) -> String| {
-        "%t0 = type { i8 }\n".to_owned() + &(1..2000).map(|n| format!("%t{n} = type {}\n", fields(n - 1))).collect::<String>()
+        "%t0 = type { i8 }\n".to_owned()
+            + &(1..2000).map(|n| format!("%t{n} = type {}\n", fields(n - 1))).collect::<String>()
     };
     let splats = (0..1000).map(|n| format!("@g{n} = global <65536 x i32> splat (i32 {n})\n"));
     let inputs = [
@@ -61,7 +62,8 @@ fn the_way_a_file_was_saved_changes_nothing() {
     let text = format!("; caf\u{e9}\n{}{}", right("_\u{e9}"), wrong(""));
     let expected = check(&text).exits(1).prints("src_\u{e9}: proved").stdout;
     let latin1 = [&b"; caf\xE9"[..], &text.as_bytes()[7..]].concat();
-    let variants = [text.replace('\n', "\r\n"), text.replace(' ', "\t"), format!("\u{feff}{text}"), text.trim_end().into()];
+    let variants =
+        [text.replace('\n', "\r\n"), text.replace(' ', "\t"), format!("\u{feff}{text}"), text.trim_end().into()];
     for bytes in variants.into_iter().map(String::into_bytes).chain([latin1]) {
         assert_eq!(check(bytes).exits(1).stdout, expected);
     }

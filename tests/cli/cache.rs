@@ -20,7 +20,9 @@ fn only_what_a_verdict_depends_on_causes_a_miss() {
     for flags in ["--no-cache", "--disable-undef-input", "--unroll=3", "--no-reduce", "--cache-dir=other"] {
         assert!(!is_hit(&folder, &format!("--function=src {flags}")), "{flags}");
     }
-    for (old, new) in [("\"e\"", "\"E\""), ("constant i8 1", "constant i8 2"), ("load i8", "load volatile i8"), ("nounwind", "")] {
+    for (old, new) in
+        [("\"e\"", "\"E\""), ("constant i8 1", "constant i8 2"), ("load i8", "load volatile i8"), ("nounwind", "")]
+    {
         folder.write("a.ll", text.replace(old, new));
         assert!(!is_hit(&folder, "--function=src"), "{new}");
     }
@@ -58,7 +60,8 @@ fn more_time_retries_what_was_unknown() {
 #[test]
 fn concurrent_and_killed_runs_leave_right_verdicts() {
     let folder = Folder::with(&[("a.ll", &(0..300).map(|n| right(&n.to_string())).collect::<String>())]);
-    let script = "for time in 0.01 0.02 0.04 60 60; do timeout -s KILL $time irproof check a.ll > /dev/null & done; wait
+    let script =
+        "for time in 0.01 0.02 0.04 60 60; do timeout -s KILL $time irproof check a.ll > /dev/null & done; wait
                   irproof check a.ll --format=json";
     let records = folder.run(script).exits(0).records();
     assert_eq!(records.iter().filter(|record| record["verdict"] == "proved" && record["cached"] == true).count(), 300);

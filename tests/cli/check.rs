@@ -37,8 +37,12 @@ fn a_folder_holds_both_kinds_and_a_bad_file_does_not_stop_the_rest() {
 #[test]
 fn an_optimizer_may_write_text_or_bitcode() {
     let folder = Folder::with(&[("a.ll", &function("f", "mul i8 %x, 2"))]);
-    for optimizer in ["opt-22 -passes=instcombine", "opt-22 -S -passes=default<O2>", "opt-13 -instcombine", "cat | cat"] {
-        assert_eq!(folder.run(&format!("irproof check --opt '{optimizer}' a.ll --format=json")).verdicts(), ["f proved"]);
+    for optimizer in ["opt-22 -passes=instcombine", "opt-22 -S -passes=default<O2>", "opt-13 -instcombine", "cat | cat"]
+    {
+        assert_eq!(
+            folder.run(&format!("irproof check --opt '{optimizer}' a.ll --format=json")).verdicts(),
+            ["f proved"]
+        );
     }
     folder.run("irproof check --opt 'sed s/mul/add/' a.ll").exits(1);
     folder.run("llvm-as-22 a.ll && irproof check a.bc a.ll").exits(0).prints("f: proved");
@@ -46,7 +50,8 @@ fn an_optimizer_may_write_text_or_bitcode() {
 
 #[test]
 fn the_gravest_status_wins_and_allow_never_hides_a_refutation() {
-    let folder = Folder::with(&[("open.ll", &(right("") + &unsupported("1"))), ("both.ll", &(wrong("") + &unsupported("1")))]);
+    let folder =
+        Folder::with(&[("open.ll", &(right("") + &unsupported("1"))), ("both.ll", &(wrong("") + &unsupported("1")))]);
     folder.run("irproof check open.ll").exits(3).prints("src: proved").prints("(line 10)");
     folder.run("irproof check open.ll --allow=bounded,unsupported").exits(0);
     folder.run("irproof check open.ll --allow=unknown").exits(3);

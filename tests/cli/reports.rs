@@ -13,7 +13,9 @@ fn mixed() -> Folder {
 #[test]
 fn json_has_a_version_and_the_documented_fields() {
     let records = mixed().run("irproof check 'a b.ll' --format=json").exits(1).records();
-    assert!(records.iter().all(|record| record["version"] == 1 && record["file"] == "a b.ll" && record["seconds"].is_f64()));
+    assert!(
+        records.iter().all(|record| record["version"] == 1 && record["file"] == "a b.ll" && record["seconds"].is_f64())
+    );
     assert_eq!(records[1]["counterexample"]["inputs"][0]["name"], "%x");
     let manual = include_str!("../../docs/reports.md");
     for object in records.iter().chain([&records[1]["counterexample"], &records[1]["counterexample"]["target"]]) {
@@ -34,7 +36,10 @@ fn sarif_points_at_the_instruction() {
     let log: Value = serde_json::from_str(&mixed().run("irproof check 'a b.ll' --format=sarif").stdout).unwrap();
     let describe = |result: &Value| {
         let place = &result["locations"][0]["physicalLocation"];
-        format!("{} {} {} {}", result["ruleId"], result["level"], place["artifactLocation"]["uri"], place["region"]["startLine"])
+        format!(
+            "{} {} {} {}",
+            result["ruleId"], result["level"], place["artifactLocation"]["uri"], place["region"]["startLine"]
+        )
     };
     let results: Vec<_> = log["runs"][0]["results"].as_array().unwrap().iter().map(describe).collect();
     assert_eq!(results, [r#""refuted" "error" "a%20b.ll" 14"#, r#""unsupported" "warning" "a%20b.ll" 18"#]);

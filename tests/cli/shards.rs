@@ -5,7 +5,8 @@ use itertools::Itertools;
 use crate::support::{Folder, right, wrong};
 
 fn run_shards(folder: &Folder, path: &str, count: u32) -> Vec<Vec<String>> {
-    let run = |index| folder.run(&format!("irproof check {path} --shard={index}/{count} --format=json | tee {index}.json"));
+    let run =
+        |index| folder.run(&format!("irproof check {path} --shard={index}/{count} --format=json | tee {index}.json"));
     (1..=count).map(|index| run(index).verdicts()).collect()
 }
 

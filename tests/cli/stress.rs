@@ -60,7 +60,8 @@ fn killing_irproof_ends_its_optimizer() {
 #[test]
 fn a_killed_worker_costs_only_its_own_pair() {
     let folder = Folder::with(&[("a.ll", &[right("1"), too_hard("2"), right("3")].concat())]);
-    let mut irproof = folder.command("exec irproof check a.ll --jobs=1 --timeout=5").stdout(Stdio::piped()).spawn().unwrap();
+    let mut irproof =
+        folder.command("exec irproof check a.ll --jobs=1 --timeout=5").stdout(Stdio::piped()).spawn().unwrap();
     let mut killed = 0;
     while irproof.try_wait().unwrap().is_none() {
         for worker in children(irproof.id()) {
@@ -87,9 +88,15 @@ fn killing_irproof_keeps_its_verdicts_and_ends_its_workers() {
 
 #[test]
 fn a_full_disk_or_a_closed_pipe_is_an_error() {
-    let folder = Folder::with(&[("a.ll", &right("")), ("many.ll", &(0..3000).map(|n| right(&n.to_string())).collect::<String>())]);
+    let folder = Folder::with(&[
+        ("a.ll", &right("")),
+        ("many.ll", &(0..3000).map(|n| right(&n.to_string())).collect::<String>()),
+    ]);
     for format in ["text", "json", "junit", "sarif", "html"] {
-        folder.run(&format!("irproof check a.ll --format={format} > /dev/full")).exits(2).logs("cannot write the results");
+        folder
+            .run(&format!("irproof check a.ll --format={format} > /dev/full"))
+            .exits(2)
+            .logs("cannot write the results");
     }
     folder.run("irproof check a.ll --format=json").prints("\"cached\":true");
     folder.run("ulimit -f 0; irproof check a.ll --cache-dir=full").exits(0).prints("proved");
@@ -103,7 +110,12 @@ fn an_output_never_overwrites_an_input() {
     let text = include_str!("../../examples/wrong.ll");
     let folder = Folder::with(&[("a.ll", text)]);
     folder.run("ln -s a.ll link.ll");
-    for command in ["reduce a.ll -o a.ll", "reduce a.ll -o link.ll", "reduce - -o a.ll < a.ll", "opt --passes=casts a.ll -o ./a.ll"] {
+    for command in [
+        "reduce a.ll -o a.ll",
+        "reduce a.ll -o link.ll",
+        "reduce - -o a.ll < a.ll",
+        "opt --passes=casts a.ll -o ./a.ll",
+    ] {
         folder.run(&format!("irproof {command}")).exits(2);
         assert_eq!(fs::read_to_string(folder.path("a.ll")).unwrap(), text, "{command}");
     }

@@ -19,8 +19,11 @@ fn survives_printing(text: &str) -> Module {
     // Declarations move, and with them the numbers of attribute groups. Comments list predecessors by use.
     let essence = |text: &str| {
         let lines = text.lines().map(|line| line.split(';').next().unwrap().trim_end().to_owned());
-        let lines = lines.filter(|line| !line.is_empty() && !line.starts_with("attributes") && !line.contains("declare"));
-        lines.map(|line| line.split(' ').filter(|word| !word.starts_with('#') || word.starts_with("#dbg")).join(" ")).collect_vec()
+        let lines =
+            lines.filter(|line| !line.is_empty() && !line.starts_with("attributes") && !line.contains("declare"));
+        lines
+            .map(|line| line.split(' ').filter(|word| !word.starts_with('#') || word.starts_with("#dbg")).join(" "))
+            .collect_vec()
     };
     let [before, after] = [text, &printed].map(|text| essence(&through_opt(22, text).unwrap()));
     before.iter().zip_eq(&after).for_each(|(before, after)| assert_eq!(before, after));
@@ -95,9 +98,12 @@ fn generated_functions_print_and_parse_back() {
 
 #[test]
 fn the_printer_renumbers_and_keeps_names_apart() {
-    let mut module = parse("define i8 @f(i8 %3, i8 %a) { %9 = add i8 %3, %a  %b = add i8 %9, 1  %a.1 = add i8 %b, 1  ret i8 %a.1 }").unwrap();
+    let mut module =
+        parse("define i8 @f(i8 %3, i8 %a) { %9 = add i8 %3, %a  %b = add i8 %9, 1  %a.1 = add i8 %b, 1  ret i8 %a.1 }")
+            .unwrap();
     module.functions[0].insts[1].name = Some("a".into());
-    let expected = "define i8 @f(i8 %0, i8 %a) {\n  %2 = add i8 %0, %a\n  %a.2 = add i8 %2, 1\n  %a.1 = add i8 %a.2, 1\n";
+    let expected =
+        "define i8 @f(i8 %0, i8 %a) {\n  %2 = add i8 %0, %a\n  %a.2 = add i8 %2, 1\n  %a.1 = add i8 %a.2, 1\n";
     assert!(module.to_string().starts_with(expected), "{module}");
 }
 

@@ -58,17 +58,24 @@ fn llvm_agrees_on_the_signature_and_name_of_each_intrinsic() {
     let (int, float) = (Type::Int(32), Type::Float(Format::DOUBLE));
     let vectors = [&int, &float, &Type::BOOL].map(|lane| Type::vector(2, lane.clone()));
     let params = [&vectors[..], &[int.clone(), float.clone(), Type::BOOL, Type::Int(8), Type::PTR]].concat();
-    let results = [&params[..], &[Type::Void, Type::tuple(vec![int.clone(), Type::BOOL]), Type::tuple(vec![float, int])]].concat();
-    let lists = (0..=4).flat_map(|count| std::iter::repeat_n(params.clone(), count).multi_cartesian_product()).collect_vec();
+    let results =
+        [&params[..], &[Type::Void, Type::tuple(vec![int.clone(), Type::BOOL]), Type::tuple(vec![float, int])]]
+            .concat();
+    let lists =
+        (0..=4).flat_map(|count| std::iter::repeat_n(params.clone(), count).multi_cartesian_product()).collect_vec();
     let types = lists.iter().cartesian_product(&results);
-    let types = types.map(|(params, result)| FunctionType { result: result.clone(), params: params.clone(), variadic: false });
+    let types =
+        types.map(|(params, result)| FunctionType { result: result.clone(), params: params.clone(), variadic: false });
     let (types, mut calls) = (types.collect_vec(), BTreeMap::new());
     for intrinsic in Intrinsic::iter() {
         let ty = types.iter().find(|ty| intrinsic.accepts(ty)).unwrap();
         let name = intrinsic.mangled(ty).to_string();
         assert_eq!(Intrinsic::from_name(&name), Some(intrinsic));
         let argument = |ty: &Type| format!("{ty} {}", if ty.is_pointer() { "%p" } else { "zeroinitializer" });
-        calls.insert(format!("@{name}("), format!("call {} @{name}({})", ty.result, ty.params.iter().map(argument).join(", ")));
+        calls.insert(
+            format!("@{name}("),
+            format!("call {} @{name}({})", ty.result, ty.params.iter().map(argument).join(", ")),
+        );
     }
     let text = format!("define void @f() {{\n%p = alloca i8\n{}\nret void\n}}", calls.values().join("\n"));
     let theirs = through_opt(22, &text.replace("%p = alloca i8", "%p = alloca i8, align 8")).unwrap();
@@ -81,8 +88,17 @@ fn llvm_agrees_on_the_layout_of_each_triple() {
     let triples = "x86_64-linux-gnu i686-linux-gnu i386-apple-darwin i686-pc-windows-msvc i686-pc-windows-gnu aarch64 \
                    aarch64_be armv7-linux-gnueabihf thumbv7-apple-ios riscv32 riscv64 powerpc powerpc64le mips s390x \
                    wasm32 nvptx64 amdgcn avr";
-    let script = format!("for triple in {triples}; do echo \"target triple = \\\"$triple\\\"\" | opt-22 -S; echo '; end'; done");
-    let scalars = [Type::Int(16), Type::Int(64), Type::Int(128), Type::Float(Format::DOUBLE), Type::X86Fp80, Type::PTR, Type::Ptr(3)];
+    let script =
+        format!("for triple in {triples}; do echo \"target triple = \\\"$triple\\\"\" | opt-22 -S; echo '; end'; done");
+    let scalars = [
+        Type::Int(16),
+        Type::Int(64),
+        Type::Int(128),
+        Type::Float(Format::DOUBLE),
+        Type::X86Fp80,
+        Type::PTR,
+        Type::Ptr(3),
+    ];
     let types = [&scalars[..], &[Type::vector(2, Type::Int(32)), Type::vector(4, Type::Int(32))]].concat();
     let output = Folder::with(&[]).run(&script).stdout;
     for text in output.split_terminator("; end\n") {
