@@ -79,7 +79,7 @@ fn compare_with_enumeration(method: Option<Method>, goals: u64, milliseconds: u6
 
 #[test]
 fn small_goals_agree_with_enumeration() {
-    for method in [None, Some(Method::Circuits), Some(Method::Polynomials)] {
+    for method in [None, Some(Method::Circuits), Some(Method::Polynomials), Some(Method::Sweeping)] {
         assert_eq!(compare_with_enumeration(method, effort(2_000), 60_000), effort(2_000));
     }
 }

@@ -4,6 +4,7 @@ mod polynomial;
 mod sample;
 mod simplify;
 mod split;
+mod sweep;
 mod task;
 
 use self::simplify::{Problem, under_assumptions};
@@ -20,7 +21,8 @@ pub fn solve(terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
     }
     let mut task = Task::new(terms, &[goal], Depth::default());
     let mut findings = (1..).map(|rounds| task.advance(rounds, budget));
-    match answer(findings.find(|finding| !matches!(finding, Ok(Finding::Open))).expect("the rounds never end")) {
+    let finding = findings.find(|finding| !matches!(finding, Ok(Finding::Open))).expect("the rounds never end");
+    match answer(finding) {
         Answer::Sat(model) => match Tape::new(terms, &[goal]).confirm(model, |_| None) {
             Some(model) => Answer::Sat(model),
             None => Answer::Unknown(Stop::Failure("a model does not satisfy the goal".into())),
@@ -49,14 +51,19 @@ pub enum Method {
     Integers,
     /// Merging equal polynomials, then bit-blasting.
     Polynomials,
+    /// Merging terms that are locally equal, then bit-blasting.
+    Sweeping,
 }
 
 /// As [`solve`], by one method.
 pub fn solve_by(method: Method, terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
-    let Problem { mut terms, mut goal } = under_assumptions(terms, &[goal]);
-    if let (Method::Polynomials, Some(merged)) = (method, polynomial::merge(&mut terms, &[goal])) {
-        goal = merged[0];
-    }
+    let Problem { mut terms, goal } = under_assumptions(terms, &[goal]);
+    let merged = match method {
+        Method::Polynomials => polynomial::merge(&mut terms, goal),
+        Method::Sweeping => sweep::merge(&mut terms, goal, budget).unwrap_or_default(),
+        Method::Circuits | Method::Integers => None,
+    };
+    let goal = merged.unwrap_or(goal);
     answer(match method {
         Method::Integers => z3::over_integers(&mut terms, goal, u32::MAX.into(), budget),
         _ => Search::new(&terms, goal, *budget).advance(u64::MAX, u64::MAX),

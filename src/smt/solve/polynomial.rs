@@ -184,10 +184,10 @@ impl Ring<'_> {
     }
 }
 
-/// `conjuncts`, with each term replaced by the first of the same polynomial, and each equation decided whose sides
+/// `goal`, with each term replaced by the first of the same polynomial, and each equation decided whose sides
 /// differ by a constant. `None` if nothing changes.
-pub fn merge(terms: &mut Terms, conjuncts: &[Term]) -> Option<Vec<Term>> {
-    let order = terms.reachable(conjuncts);
+pub fn merge(terms: &mut Terms, goal: Term) -> Option<Term> {
+    let order = terms.reachable(&[goal]);
     let (mut cuts, mut widths) = (FxHashMap::<Term, BTreeSet<u32>>::default(), BTreeMap::<u32, usize>::new());
     for &term in &order {
         match terms.view(term) {
@@ -202,7 +202,7 @@ pub fn merge(terms: &mut Terms, conjuncts: &[Term]) -> Option<Vec<Term>> {
         let ring = Ring { terms, width, cuts: &cuts, known: FxHashMap::default(), fuel: FUEL };
         find_replacements(ring, &order, &mut replacements);
     }
-    (!replacements.is_empty()).then(|| replace(terms, conjuncts, &replacements))
+    (!replacements.is_empty()).then(|| replace(terms, &[goal], &replacements)[0])
 }
 
 fn find_replacements(mut ring: Ring, order: &[Term], replacements: &mut FxHashMap<Term, Term>) {

@@ -20,7 +20,7 @@ pub struct Sampler {
     rng: Rng,
     /// By position, what the next run gives each input.
     assignment: Vec<Bits>,
-    pub values: Vec<Bits>,
+    values: Vec<Bits>,
     tables: FxHashMap<(Symbol, Vec<Bits>), Bits>,
     /// The values of the run that satisfied the most conjuncts, and how many.
     best: (usize, Vec<Bits>),
@@ -72,6 +72,17 @@ impl Sampler {
             }
         }
         Ok(if exhaustive { Finding::Unsat } else { Finding::Open })
+    }
+
+    /// The value of each term on a new assignment, mostly of values that are nothing special.
+    pub fn fresh_values(&mut self) -> &[Bits] {
+        let is_plain = self.rng.bool();
+        for index in 0..self.inputs.len() {
+            let (input, width) = (self.inputs[index], self.tape.steps[self.inputs[index]].width);
+            self.assignment[input] = if is_plain { self.random(width) } else { self.value(width) };
+        }
+        self.run();
+        &self.values
     }
 
     /// Whether the assignment satisfies the goal. Of two applications to equal arguments, the first decides.

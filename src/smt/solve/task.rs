@@ -2,7 +2,7 @@
 
 use super::sample::Sampler;
 use super::simplify::{Problem, eliminate_variables, under_assumptions};
-use super::{polynomial, split};
+use super::{polynomial, split, sweep};
 use crate::smt::model::Tape;
 use crate::smt::sat::Search;
 use crate::smt::{Budget, Finding, Kind, Model, Op, Stop, Symbol, Term, Terms, z3};
@@ -10,6 +10,8 @@ use crate::smt::{Budget, Finding, Kind, Model, Op, Stop, Symbol, Term, Terms, z3
 /// How often a goal may be split or simplified anew.
 const MAX_DEPTH: u32 = 8;
 const MAX_SPLITS: u32 = 3;
+/// A goal of more terms is swept before anything else.
+const LARGE: usize = 500;
 
 /// Returns unless the finding leaves the goal open.
 macro_rules! unless_open {
@@ -44,6 +46,7 @@ enum State {
 
 struct Whole {
     problem: Problem,
+    shape: Shape,
     depth: Depth,
     /// The rounds that it has had.
     rounds: u32,
@@ -64,8 +67,8 @@ impl Task {
             let places = eliminated.iter().map(place).collect();
             (tape, places)
         });
-        let whole =
-            Whole { problem: under_assumptions(terms, &conjuncts), depth, rounds: 0, sampler: None, search: None };
+        let problem = under_assumptions(terms, &conjuncts);
+        let whole = Whole { shape: Shape::of(&problem), problem, depth, rounds: 0, sampler: None, search: None };
         Task { state: State::Whole(Box::new(whole)), definitions }
     }
 
@@ -86,7 +89,7 @@ impl State {
             State::Whole(whole) => {
                 while whole.rounds < rounds {
                     budget.check()?;
-                    if let Some(state) = whole.restructure() {
+                    if let Some(state) = whole.restructure(budget)? {
                         *self = state;
                         return self.advance(rounds, budget);
                     }
@@ -125,36 +128,38 @@ impl State {
 }
 
 impl Whole {
-    /// An easier form of the goal, looked for before the first and the second round.
-    fn restructure(&mut self) -> Option<State> {
+    /// An easier form of the goal, looked for before each of the first rounds.
+    fn restructure(&mut self, budget: &Budget) -> Result<Option<State>, Stop> {
         let Problem { terms, goal } = &mut self.problem;
-        if self.rounds > 1 || self.depth.steps >= MAX_DEPTH || terms.is_const(*goal) {
-            return None;
+        if self.rounds > 2 || self.depth.steps >= MAX_DEPTH || terms.is_const(*goal) {
+            return Ok(None);
         }
-        let conjuncts = terms.conjuncts(*goal);
         let deeper = Depth { steps: self.depth.steps + 1, ..self.depth };
-        if self.rounds == 0 {
-            let multiplies =
-                |&term: &Term| terms.op(term) == Some(Op::Mul) && !terms.is_const(terms.node(term).args[1]);
-            terms.reachable(&[*goal]).iter().find(|term| multiplies(term))?;
+        let mut merged = None;
+        if self.rounds == if self.shape.size > LARGE { 0 } else { 2 } {
+            merged = sweep::merge(terms, *goal, budget)?;
         }
-        if let Some(merged) = polynomial::merge(terms, &conjuncts) {
-            return Some(State::Cases(vec![Task::new(terms, &merged, deeper)], None));
+        if merged.is_none() && self.rounds == if self.shape.multiplies && self.shape.size <= LARGE { 0 } else { 1 } {
+            merged = polynomial::merge(terms, *goal);
         }
-        if self.rounds == 0 {
-            return None;
-        }
+        Ok(match merged {
+            Some(merged) => Some(State::Cases(vec![Task::new(terms, &[merged], deeper)], None)),
+            None if self.rounds == 1 => self.split(deeper),
+            None => None,
+        })
+    }
+
+    fn split(&mut self, depth: Depth) -> Option<State> {
+        let Problem { terms, goal } = &mut self.problem;
+        let conjuncts = terms.conjuncts(*goal);
         let parts = split::independent_parts(terms, &conjuncts);
         if parts.len() > 1 {
-            return Some(State::Parts(
-                parts.iter().map(|part| Task::new(terms, part, deeper)).collect(),
-                Model::default(),
-                None,
-            ));
+            let parts = parts.iter().map(|part| Task::new(terms, part, depth)).collect();
+            return Some(State::Parts(parts, Model::default(), None));
         }
-        let deeper = Depth { splits: deeper.splits + 1, ..deeper };
-        let cases = split::cases(terms, &conjuncts).filter(|_| deeper.splits <= MAX_SPLITS)?;
-        Some(State::Cases(cases.iter().map(|case| Task::new(terms, case, deeper)).collect(), None))
+        let depth = Depth { splits: depth.splits + 1, ..depth };
+        let cases = split::cases(terms, &conjuncts).filter(|_| depth.splits <= MAX_SPLITS)?;
+        Some(State::Cases(cases.iter().map(|case| Task::new(terms, case, depth)).collect(), None))
     }
 
     fn round(&mut self, budget: &Budget) -> Result<Finding, Stop> {
@@ -166,13 +171,6 @@ impl Whole {
         let effort = 1u64 << (2 * round).min(40);
         let sampler = self.sampler.get_or_insert_with(|| Sampler::new(terms, *goal));
         unless_open!(sampler.advance(if round == 0 { 2_000 } else { 12_000 * effort }, 4, budget)?);
-        let is_nonlinear = sampler
-            .tape
-            .steps
-            .iter()
-            .any(|step| matches!(step.kind, Kind::Op(Op::Mul | Op::MulOverflows(_) | Op::Div(_) | Op::Rem(_))));
-        let has_floats =
-            sampler.tape.steps.iter().any(|step| matches!(step.kind, Kind::Op(op) if op.float_operand().is_some()));
         let search = self.search.get_or_insert_with(|| Ok(Search::new(terms, *goal, *budget)));
         if let Ok(running) = search {
             match running.advance(300 * effort, 2_000 * effort) {
@@ -180,7 +178,7 @@ impl Whole {
                 finding => unless_open!(finding?),
             }
         }
-        if !has_floats && round >= if is_nonlinear { 1 } else { 2 } {
+        if !self.shape.has_floats && round >= if self.shape.is_nonlinear { 1 } else { 2 } {
             match z3::over_integers(terms, *goal, 20_000 * effort, budget) {
                 Err(stop) if stop != Stop::Timeout => {}
                 finding => unless_open!(finding?),
@@ -193,5 +191,29 @@ impl Whole {
             },
             _ => Ok(Finding::Open),
         }
+    }
+}
+
+/// What the choice of methods goes by.
+#[derive(Default)]
+struct Shape {
+    size: usize,
+    /// Two terms that are not constant.
+    multiplies: bool,
+    is_nonlinear: bool,
+    has_floats: bool,
+}
+
+impl Shape {
+    fn of(Problem { terms, goal }: &Problem) -> Shape {
+        let mut shape = Shape::default();
+        for term in terms.reachable(&[*goal]) {
+            shape.size += 1;
+            let Some(op) = terms.op(term) else { continue };
+            shape.multiplies |= op == Op::Mul && !terms.is_const(terms.node(term).args[1]);
+            shape.is_nonlinear |= shape.multiplies || matches!(op, Op::MulOverflows(_) | Op::Div(_) | Op::Rem(_));
+            shape.has_floats |= op.float_operand().is_some();
+        }
+        shape
     }
 }
