@@ -1,7 +1,5 @@
 //! The state of one function as it grows, and its leaves.
 
-use strum::VariantArray;
-
 use super::dice::Dice;
 use super::palette::Palette;
 use super::shape::Shape;
@@ -14,6 +12,17 @@ const PARAMS: usize = 4;
 
 /// How far back a leaf looks for a value to use again.
 const REUSE_WINDOW: usize = 48;
+
+const PROFILE_SHARES: [(Profile, u32); 8] = [
+    (Profile::General, 10),
+    (Profile::Logic, 10),
+    (Profile::Floats, 8),
+    (Profile::Casts, 10),
+    (Profile::Associative, 4),
+    (Profile::IntegerFloats, 3),
+    (Profile::Lanes, 1),
+    (Profile::Loops, 1),
+];
 
 pub struct Builder<'a> {
     pub dice: Dice<'a>,
@@ -42,8 +51,9 @@ impl<'a> Builder<'a> {
     pub fn new(bytes: &'a [u8], options: &'a Options) -> Builder<'a> {
         let mut dice = Dice::new(bytes);
         let allowed = options.readable_features();
-        let possible = Profile::VARIANTS.iter().copied().filter(|profile| allowed.contains(profile.needs()));
-        let profile = options.profile.or_else(|| dice.pick_from(possible)).unwrap_or(Profile::General);
+        let shares =
+            PROFILE_SHARES.map(|(profile, share)| (profile, if allowed.contains(profile.needs()) { share } else { 0 }));
+        let profile = options.profile.or_else(|| dice.weighted(&shares)).unwrap_or(Profile::General);
         let drawn: Features = allowed.iter().filter(|&feature| dice.percent(chance_of(feature, profile))).collect();
         let features = drawn | profile.needs();
         let licensed = Flags::REASSOC | Flags::NSZ;
@@ -82,10 +92,6 @@ impl<'a> Builder<'a> {
             self.function.attrs.result.0 = self.value_attribute(&ty).into_iter().collect();
         }
         self.function.result = ty;
-        self.finish()
-    }
-
-    pub fn finish(mut self) -> Case {
         self.module.insert(self.function);
         Case { module: self.module }
     }
@@ -270,7 +276,7 @@ fn chance_of(feature: Features, profile: Profile) -> u32 {
         (Features::MEMORY, Profile::Loops) => 70,
         (Features::FAST_MATH | Features::REWRITE_FLAGS, Profile::Associative | Profile::Loops) => 85,
         (Features::FLOATS, Profile::Casts) => 50,
-        (Features::FLAGS | Features::INTRINSICS | Features::RARE_FORMATS, _) => 70,
+        (Features::FLAGS | Features::INTRINSICS | Features::HALF | Features::BFLOAT, _) => 70,
         (Features::FAST_MATH | Features::DIVISION | Features::UNDEF_ARGUMENTS, _) => 50,
         (Features::UNDEF, _) => 8,
         (Features::ASSUME | Features::CALLS | Features::LOOPS | Features::REWRITE_FLAGS, _) => 15,

@@ -1,9 +1,10 @@
 //! Constants, mostly at the edges where optimizers go wrong.
 
 use super::builder::Builder;
+use super::palette::is_number;
 use super::{Features, Profile};
-use crate::ir::{Constant, ConstantKind, Type};
-use crate::num::{Bits, Format, Sign};
+use crate::ir::{Constant, ConstantKind, Function, Type, Value};
+use crate::num::{Bits, Format, Rational, Sign, float};
 
 impl Builder<'_> {
     pub(super) fn constant(&mut self, ty: &Type) -> Constant {
@@ -13,6 +14,32 @@ impl Builder<'_> {
             Some(format) => this.float_bits(format),
             None => this.int_bits(width),
         })
+    }
+
+    /// Takes in the types and constants of a function that was not built here.
+    pub(super) fn learn_from(&mut self, function: &Function) {
+        for inst in function.inst_ids().map(|id| &function[id]) {
+            self.palette.add(inst.ty.clone());
+            self.numbers.extend(inst.operands.iter().filter_map(Value::uniform_bits));
+        }
+    }
+
+    pub(super) fn arguments_for(mut self, function: &Function) -> Vec<Option<Constant>> {
+        self.learn_from(function);
+        let style = self.dice.within(0..=3);
+        let mut argument = |ty: &Type| {
+            let (width, format) = (ty.scalar_width()?, ty.format());
+            let mut lane = || match (style, format) {
+                (0, None) => Bits::from_i128(width, i128::from(self.dice.within(0..=12)) - 3),
+                (0, Some(format)) => scaled(format, self.dice.within(0..=24).into(), -1),
+                (1, _) => self.dice.bits(width),
+                (_, None) => self.int_bits(width),
+                (_, Some(format)) => self.float_bits(format),
+            };
+            let lanes = (0..ty.lanes().unwrap_or(1)).map(|_| Constant::splat(ty.scalar(), lane()));
+            Some(assemble(ty, lanes.collect()))
+        };
+        function.params.iter().map(|param| is_number(&param.ty).then(|| argument(&param.ty))?).collect()
     }
 
     /// A constant whose lanes are drawn by `draw`, most often once for all. Only if `holes` may one be undefined.
@@ -29,10 +56,7 @@ impl Builder<'_> {
                 Constant::splat(ty.scalar(), if uniform { first.clone() } else { draw(this) })
             }
         };
-        match ty.lanes() {
-            Some(lanes) => Constant::new(ty.clone(), ConstantKind::Aggregate((0..lanes).map(|_| lane(self)).collect())),
-            None => lane(self),
-        }
+        assemble(ty, (0..ty.lanes().unwrap_or(1)).map(|_| lane(self)).collect())
     }
 
     pub(super) fn int_bits(&mut self, width: u32) -> Bits {
@@ -70,7 +94,7 @@ impl Builder<'_> {
 
     /// A neighbour of a constant that the function has, since folds ask how two constants relate.
     fn related_bits(&mut self, width: u32) -> Bits {
-        let Some(earlier) = self.dice.pick_from(self.numbers.iter().rev().take(6)) else {
+        let Some(earlier) = self.dice.pick_from(&self.numbers) else {
             return Bits::new(width, 2);
         };
         let earlier = earlier.resize(width, self.dice.pick(&[Sign::Signed, Sign::Unsigned]));
@@ -127,7 +151,11 @@ impl Builder<'_> {
     }
 }
 
+fn assemble(ty: &Type, mut lanes: Vec<Constant>) -> Constant {
+    if ty.is_vector() { Constant::new(ty.clone(), ConstantKind::Aggregate(lanes)) } else { lanes.remove(0) }
+}
+
 /// `significand * 2^exponent`, rounded.
 fn scaled(format: Format, significand: u128, exponent: i32) -> Bits {
-    crate::num::float::from_rational(format, &(crate::num::Rational::from(significand) << exponent))
+    float::from_rational(format, &(Rational::from(significand) << exponent))
 }

@@ -21,9 +21,10 @@ use std::fmt;
 
 use proptest::prelude::{Strategy, any};
 
+pub(crate) use intrinsics::family;
 pub use options::{Features, Options, Profile};
 
-use crate::ir::{Function, Module};
+use crate::ir::{Constant, Function, Module};
 use builder::Builder;
 
 /// Enough bytes for one instruction, with its share of constants and leaves.
@@ -46,11 +47,6 @@ impl Case {
         Case::new(&seeded_bytes(seed, options), options)
     }
 
-    /// A variant of a definition, in a copy of `module`, under the name [`Case::NAME`].
-    pub fn mutant(module: &Module, function: &Function, bytes: &[u8], options: &Options) -> Case {
-        Builder::new(bytes, options).mutate(module, function)
-    }
-
     pub fn function(&self) -> &Function {
         &self.module.functions[Case::NAME]
     }
@@ -68,6 +64,24 @@ pub fn cases(options: Options) -> impl Strategy<Value = Case> {
     let bytes = proptest::collection::vec(any::<u8>(), byte_count(&options));
     (options.size.clone(), bytes)
         .prop_map(move |(size, bytes)| Case::new(&bytes, &Options { size: size..=size, ..options.clone() }))
+}
+
+/// A definition with a few small changes. It refers to nothing that the original does not.
+pub fn mutant(function: &Function, bytes: &[u8], options: &Options) -> Function {
+    let options =
+        Options { profile: Some(Profile::General), features: options.features & Features::PURE, ..options.clone() };
+    Builder::new(bytes, &options).mutate(function)
+}
+
+/// Endless lists of arguments for a function, at the edges of their types and near its constants.
+/// A parameter that is not a number or a vector of them gets none.
+pub fn arguments(function: &Function, seed: u64) -> impl Iterator<Item = Vec<Option<Constant>>> {
+    let options =
+        Options { profile: Some(Profile::General), features: Features::empty(), size: 0..=2, ..Options::default() };
+    let mut seeds = fastrand::Rng::with_seed(seed);
+    std::iter::repeat_with(move || {
+        Builder::new(&seeded_bytes(seeds.u64(..), &options), &options).arguments_for(function)
+    })
 }
 
 /// As many random bytes as a case of these options can use.

@@ -4,23 +4,15 @@ use std::sync::Arc;
 
 use super::arithmetic::{BITWISE, DIVISIONS, SHIFTS};
 use super::builder::Builder;
+use super::intrinsics;
 use super::palette::is_number;
-use super::{Case, Profile, intrinsics};
-use crate::ir::{BinaryOp, BlockId, Callee, CastOp, Cfg, FloatOp, Function, Inst, Module, Op, Value};
+use crate::ir::{BinaryOp, BlockId, Callee, CastOp, Cfg, FloatOp, Function, Inst, Op, Value};
 
 impl Builder<'_> {
-    pub(super) fn mutate(mut self, module: &Module, function: &Function) -> Case {
-        self.module = module.extract([function]);
-        let function = &self.module.functions[&function.name].clone();
-        self.module.insert(function.declaration());
-        self.function = Function { name: Case::NAME.into(), linkage: Vec::new(), ..function.clone() };
-        self.profile = Profile::General;
-        self.weights = self.draw_weights();
+    pub(super) fn mutate(mut self, function: &Function) -> Function {
+        self.function = function.clone();
         self.may_branch = false;
-        for inst in function.inst_ids().map(|id| &function[id]) {
-            self.palette.add(inst.ty.clone());
-            self.numbers.extend(inst.operands.iter().filter_map(Value::uniform_bits));
-        }
+        self.learn_from(function);
         let cfg = Cfg::new(function);
         for _ in 0..self.dice.within(1..=3) {
             let places = cfg.order().iter().flat_map(|&block| {
@@ -31,7 +23,7 @@ impl Builder<'_> {
                 self.mutate_at(&cfg, block, index);
             }
         }
-        self.finish()
+        self.function
     }
 
     fn mutate_at(&mut self, cfg: &Cfg, block: BlockId, index: usize) {

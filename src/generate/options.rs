@@ -17,7 +17,7 @@ pub struct Options {
 }
 
 /// The kind of graph to aim at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Profile {
     /// Every kind of instruction.
@@ -43,10 +43,9 @@ bitflags::bitflags! {
     pub struct Features: u32 {
         /// Integers that are not 1, 8, 16, 32 or 64 bits wide.
         const ODD_WIDTHS = 1 << 0;
-        /// `float` and `double`.
+        /// `float` and `double`. The other formats need this too.
         const FLOATS = 1 << 1;
-        /// `half`, `bfloat` and `fp128`.
-        const RARE_FORMATS = 1 << 2;
+        const HALF = 1 << 2;
         const VECTORS = 1 << 3;
         const DIVISION = 1 << 4;
         /// `nsw`, `exact` and the other flags of integers and pointers.
@@ -69,10 +68,14 @@ bitflags::bitflags! {
         const MEMORY = 1 << 15;
         const CALLS = 1 << 16;
         const LOOPS = 1 << 17;
+        const BFLOAT = 1 << 18;
+        const FP128 = 1 << 19;
     }
 }
 
 impl Features {
+    pub const RARE_FORMATS: Features = Features::HALF.union(Features::BFLOAT).union(Features::FP128);
+
     /// Everything but memory, calls and loops.
     pub const PURE: Features = Features::all().difference(Features::MEMORY.union(Self::CALLS).union(Self::LOOPS));
 }

@@ -7,8 +7,13 @@ use crate::num::Format;
 
 const COMMON_WIDTHS: &[u32] = &[8, 32, 16, 8, 64, 8, 16, 32];
 const ODD_WIDTHS: &[u32] = &[4, 2, 3, 5, 6, 7, 9, 11, 12, 17, 24, 25, 33, 37, 53, 65, 128];
-const COMMON_FORMATS: &[Format] = &[Format::FLOAT, Format::FLOAT, Format::DOUBLE];
-const RARE_FORMATS: &[Format] = &[Format::HALF, Format::HALF, Format::HALF, Format::BFLOAT, Format::BFLOAT];
+const FORMATS: [(Format, Features, u32); 5] = [
+    (Format::FLOAT, Features::FLOATS, 14),
+    (Format::DOUBLE, Features::FLOATS, 7),
+    (Format::HALF, Features::HALF, 16),
+    (Format::BFLOAT, Features::BFLOAT, 10),
+    (Format::QUAD, Features::FP128, 1),
+];
 
 #[derive(Default)]
 pub struct Palette {
@@ -50,7 +55,7 @@ impl Palette {
     fn of_lanes(dice: &mut Dice, features: Features) -> Palette {
         let (lanes, width) = dice.pick(&[(8, 16), (8, 16), (8, 16), (16, 8)]);
         let mut scalars = vec![Type::Int(width), Type::Int(2 * width)];
-        if width == 16 && features.contains(Features::FLOATS | Features::RARE_FORMATS) {
+        if width == 16 && features.contains(Features::FLOATS | Features::HALF) {
             scalars.extend([Format::HALF, Format::FLOAT].map(Type::Float));
         }
         Palette { scalars, lanes: Some(lanes) }
@@ -86,13 +91,9 @@ impl Palette {
 }
 
 fn draw_format(dice: &mut Dice, features: Features) -> Format {
-    if !features.contains(Features::RARE_FORMATS) || dice.percent(45) {
-        dice.pick(COMMON_FORMATS)
-    } else if dice.percent(4) {
-        Format::QUAD
-    } else {
-        dice.pick(RARE_FORMATS)
-    }
+    let weights =
+        FORMATS.map(|(format, feature, weight)| (format, if features.contains(feature) { weight } else { 0 }));
+    dice.weighted(&weights).unwrap_or(Format::FLOAT)
 }
 
 /// Whether the generator can make a value of this type.

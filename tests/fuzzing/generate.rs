@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use irproof::generate::{Case, Features, Options, Profile, cases, seeded_bytes};
+use irproof::generate::{self, Case, Features, Options, Profile, cases, seeded_bytes};
 use irproof::ir::{self, Function, Module, Op, Type, Value};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{TestError, TestRunner};
@@ -81,7 +81,8 @@ fn mutants_are_valid_and_mostly_differ() {
     let options = Options::default();
     let mut changed = 0;
     for (seed, case) in many(&options, 2000).enumerate() {
-        let mutant = Case::mutant(&case.module, case.function(), &seeded_bytes(!seed as u64, &options), &options);
+        let mut mutant = case.clone();
+        mutant.module.insert(generate::mutant(case.function(), &seeded_bytes(!seed as u64, &options), &options));
         assert_valid(&mutant);
         changed += usize::from(mutant.function().to_string() != case.function().to_string());
     }
