@@ -24,7 +24,7 @@ pub struct Alignment<'a> {
     pub parallel: Vec<Parallel>,
     /// Those of the parallel instructions that have the same flags too.
     alike: [FxHashSet<InstId>; 2],
-    /// Those that some instruction of the difference uses.
+    /// The values that the difference uses, or that stand where the other side has it.
     feeding: [FxHashSet<Value>; 2],
 }
 
@@ -56,7 +56,10 @@ impl<'a> Alignment<'a> {
         alignment.descend();
         for (which, function) in functions.into_iter().enumerate() {
             let differing = function.inst_ids().filter(|&id| alignment.differs(which, &id.into()));
-            alignment.feeding[which] = differing.flat_map(|id| function[id].operands.iter().cloned()).collect();
+            let operands = differing.flat_map(|id| &function[id].operands);
+            let facing = alignment.corresponding.iter().map(|pair| &pair[which]);
+            let facing = facing.filter(|value| alignment.twins.is_shared(which, value));
+            alignment.feeding[which] = operands.chain(facing).cloned().collect();
         }
         alignment
     }
@@ -70,6 +73,17 @@ impl<'a> Alignment<'a> {
     pub fn risk_of_freeing(&self, values: &[Value; 2]) -> Risk {
         let feeds = (0..2).any(|which| self.feeding[which].contains(&values[which]));
         if feeds { Risk::Context } else { Risk::None }
+    }
+
+    /// Whether the difference uses both this shared instruction of the source and one of its operands, and so may
+    /// rest on how they are related.
+    pub fn relates_its_inputs(&self, id: InstId) -> bool {
+        let feeds = |value: &Value| {
+            self.feeding[0].contains(value)
+                || self.twins.in_target(value).is_some_and(|twin| self.feeding[1].contains(&twin))
+        };
+        feeds(&id.into())
+            && self.functions[0][id].operands.iter().any(|operand| operand.constant().is_none() && feeds(operand))
     }
 
     /// Of showing more of these values.

@@ -81,8 +81,10 @@ impl PairEdits<'_> {
 
     /// Turn what both sides compute into a parameter, the latest first.
     fn arguments(&self) -> Vec<Edit> {
-        let shared =
-            self.twin_groups().into_iter().filter(|(twin, sources)| !self.extends_for_a_cast(sources[0], twin));
+        let shared = self.twin_groups().into_iter().filter(|(twin, sources)| {
+            !self.extends_for_a_cast(sources[0], twin)
+                && (twin.inst().is_none() || !sources.iter().any(|&id| self.alignment.relates_its_inputs(id)))
+        });
         let shared = shared.map(|(twin, sources)| {
             let risks = sources.iter().map(|&id| self.alignment.risk_of_freeing(&[id.into(), twin.clone()]));
             self.argument(&sources, &twin, risks.max().unwrap_or(Risk::Context))

@@ -85,7 +85,8 @@ impl Reduced {
         std::iter::once(heading.into()).chain(lines).collect()
     }
 
-    fn hint_line(&self) -> Option<String> {
+    /// The hint in words.
+    pub fn hint_line(&self) -> Option<String> {
         let Hint { flags, insts } = self.hint.as_ref()?;
         let printer = Printer::new(self.target().function);
         let names: Vec<String> = insts.iter().map(|&id| printer.value(&id.into()).to_string()).collect();
