@@ -107,14 +107,15 @@ fn chosen<'a>(module: &'a Module, name: Option<&str>) -> Result<&'a Function, St
     }
 }
 
-/// The scalars in order, whatever brackets and types stand around them. A single one fills every lane.
+/// The scalars in order, whatever brackets stand around them. A single one fills every lane.
 fn argument(text: &str, ty: &Type) -> Option<Datum> {
     let Ok(lanes) = lane_types(ty) else { return Some(Datum::default()) };
     let text = text.trim().strip_prefix(&format!("{ty} ")).unwrap_or(text);
-    let bare = text.replace(['<', '>', '[', ']', '{', '}', '(', ')'], " ");
-    let words: Vec<_> = bare.split(',').map(|scalar| scalar.split_whitespace().last()).collect::<Option<_>>()?;
+    let bare = text.replace(['<', '>', '[', ']', '{', '}'], " ");
+    let words: Vec<_> = bare.split(',').map(str::trim).collect();
     let fits = words.len() == lanes.len() || words.len() == 1;
-    let scalars = words.iter().cycle().zip(&lanes).map(|(word, ty)| scalar(word, ty));
+    let typed = |(word, ty): (&&str, &&Type)| scalar(word.strip_prefix(&format!("{ty} ")).unwrap_or(word), ty);
+    let scalars = words.iter().cycle().zip(&lanes).map(typed);
     scalars.collect::<Option<_>>().filter(|_| fits).map(Datum)
 }
 

@@ -26,7 +26,8 @@ fn only_what_a_verdict_depends_on_causes_a_miss() {
         folder.write("a.ll", text.replace(old, new));
         assert!(!is_hit(&folder, "--function=src"), "{new}");
     }
-    assert!(is_hit(&folder, "--function=src0"));
+    folder.write("a.ll", text.replace("mul i8 %x, 2", "mul i8 %x, 3"));
+    assert!(is_hit(&folder, "--function=src"));
 }
 
 #[test]

@@ -17,12 +17,14 @@ fn survives_printing(text: &str) -> Module {
     let printed = module.to_string();
     assert_eq!(parse(&printed).unwrap().to_string(), printed);
     // Declarations move, and with them the numbers of attribute groups. Comments list predecessors by use.
+    // LLVM drops the attributes of a lifetime marker that is in the old form.
     let essence = |text: &str| {
+        let text = text.replace("start.p0(ptr nonnull ", "start.p0(ptr ").replace("end.p0(ptr nonnull ", "end.p0(ptr ");
         let lines = text.lines().map(|line| line.split(';').next().unwrap().trim_end().to_owned());
         let lines =
             lines.filter(|line| !line.is_empty() && !line.starts_with("attributes") && !line.contains("declare"));
         lines
-            .map(|line| line.split(' ').filter(|word| !word.starts_with('#') || word.starts_with("#dbg")).join(" "))
+            .map(|line| line.split([' ', ',']).filter(|word| word.starts_with(|first| first != '#') || word.starts_with("#dbg")).join(" "))
             .collect_vec()
     };
     let [before, after] = [text, &printed].map(|text| essence(&through_opt(22, text).unwrap()));

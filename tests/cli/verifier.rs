@@ -10,7 +10,7 @@ use strum::IntoEnumIterator;
 
 use crate::support::{Folder, through_opt};
 
-const BODIES: [(&str, &str); 27] = [
+const BODIES: [(&str, &str); 28] = [
     ("%a = add i8 %b, 1  %b = add i8 %x, 1", "does not dominate"),
     ("%a = add i8 %a, 1", "does not dominate"),
     ("br i1 %c, label %l, label %m  l: %a = add i8 %x, 1  br label %m  m: %b = add i8 %a, 1", "does not dominate"),
@@ -37,6 +37,7 @@ const BODIES: [(&str, &str); 27] = [
     ("%a = load i8, ptr null, !range !{i16 0, i16 1}", "`!range` does not fit"),
     ("%a = call i8 @llvm.abs.i8(i8 %x, i1 %c)", "must be a literal"),
     ("%a = call i8 @llvm.bswap.i8(i8 %x)", "no overload"),
+    ("%a = call ptr @llvm.ptrmask.p0.i8(ptr null, i8 %x)", "must have 64 bits"),
     ("%a = call nonnull i8 @llvm.ctpop.i8(i8 %x)", "does not apply"),
 ];
 
@@ -77,8 +78,8 @@ fn llvm_agrees_on_the_signature_and_name_of_each_intrinsic() {
             format!("call {} @{name}({})", ty.result, ty.params.iter().map(argument).join(", ")),
         );
     }
-    let text = format!("define void @f() {{\n%p = alloca i8\n{}\nret void\n}}", calls.values().join("\n"));
-    let theirs = through_opt(22, &text.replace("%p = alloca i8", "%p = alloca i8, align 8")).unwrap();
+    let text = format!("target datalayout = \"p:32:32\"\ndefine void @f() {{\n%p = alloca i8\n{}\nret void\n}}", calls.values().join("\n"));
+    let theirs = through_opt(22, &text).unwrap();
     calls.keys().for_each(|name| assert!(theirs.contains(name), "{name}"));
     assert_eq!(Intrinsic::from_name("llvm.memcpy.element.unordered.atomic.p0.p0.i32"), None);
 }

@@ -213,6 +213,8 @@ impl Printer<'_> {
         if let Some((position, ty, value)) = retired {
             arguments.insert(position.min(arguments.len()), format!("{ty} {value}"));
         }
+        let forwards_the_rest = self.function.variadic && call.tail.as_deref() == Some("musttail");
+        arguments.extend(forwards_the_rest.then(|| "...".to_owned()));
         arguments
     }
 

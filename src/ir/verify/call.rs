@@ -3,7 +3,7 @@
 use super::operation::holds_floats;
 use super::{Check, Verifier, ensure};
 use crate::ir::{
-    Attr, Attrs, Call, CallAttrs, Callee, CastOp, ConstantKind, Function, Inst, Intrinsic, Type, Value, global_name,
+    Attr, Attrs, Call, CallAttrs, Callee, CastOp, ConstantKind, DataLayout, Function, Inst, Intrinsic, Type, Value, global_name,
 };
 
 pub(super) fn header(function: &Function) -> Check {
@@ -52,6 +52,10 @@ impl Verifier<'_> {
                 literal || !intrinsic.is_immediate(position),
                 "argument {number} of `llvm.{intrinsic}` must be a literal"
             );
+        }
+        if let (PtrMask, Type::Ptr(space)) = (intrinsic, call.ty.result.scalar()) {
+            let width = DataLayout::of(self.module).index_width(*space);
+            ensure!(call.ty.params[1].int_width() == Some(width), "the mask of `llvm.ptrmask` must have {width} bits");
         }
         let width = u64::from(call.ty.result.int_width().unwrap_or(0));
         let (position, limit) = match intrinsic {

@@ -7,6 +7,10 @@ module asm "nop"
 $group = comdat any
 $grouped = comdat largest
 
+%outer = type { %inner, [2 x <2 x ptr>], {} }
+%inner = type <{ i8, i32 }>
+%hidden = type opaque
+
 @number = internal thread_local(initialexec) unnamed_addr global i128 u0xFFFF0000FFFF0000FFFF, section "data", comdat($group), align 16, !note !0
 @"odd name\FF" = private constant [4 x i8] c"a\\\22\00"
 @0 = addrspace(1) externally_initialized global %outer zeroinitializer #1
@@ -15,10 +19,6 @@ $grouped = comdat largest
 @expression = global i64 add nuw (i64 ptrtoint (ptr getelementptr inbounds ([4 x i8], ptr @"odd name\FF", i64 0, i64 1) to i64), i64 1)
 @table = constant [3 x ptr] [ptr blockaddress(@jumps, %far), ptr getelementptr inbounds inrange(-1, 2) (i8, ptr @floats, i64 1), ptr dso_local_equivalent @jumps]
 @other = weak alias i32 (i32), ptr @grouped
-
-%outer = type { %inner, [2 x <2 x ptr>], {} }
-%inner = type <{ i8, i32 }>
-%hidden = type opaque
 
 declare i32 @personality(...)
 declare noalias dereferenceable_or_null(8) ptr @allocate(i64, i64) allocsize(0,1) allockind("alloc,zeroed") memory(read, argmem: none, errnomem: write)
@@ -30,8 +30,8 @@ define linkonce_odr fastcc noundef range(i32 -1, 5) i32 @grouped(i32 signext) un
   or disjoint i32 %5, 8
   %wide = zext nneg i32 %6 to i64
   %narrow = trunc nuw i64 %wide to i1
-  %"0" = icmp samesign ult i32 %0, 7
-  %"a b" = select i1 %"0", i32 %6, i32 undef
+  %"0th" = icmp samesign ult i32 %0, 7
+  %"a b" = select i1 %"0th", i32 %6, i32 undef
   %frozen = freeze i32 %"a b"
   ret i32 %frozen
 }

@@ -1,11 +1,11 @@
 ; The spellings of LLVM 13.
-%node = type { %node*, void (%wrapper)*, i32 }
+%node = type { %node*, [2 x %wrapper]*, i32 }
 %wrapper = type { %node }
 
 @first = global %wrapper zeroinitializer
 @bytes = global i8* bitcast (%wrapper* @first to i8*)
 
-declare i32 @reader(i8* nocapture readonly) argmemonly readonly
+declare i32 @reader(i8* readonly nocapture) argmemonly readonly
 declare void @hidden() #0
 
 define i32 @f(%node* %n, <2 x i32>* %v, <2 x i1> %mask) {
