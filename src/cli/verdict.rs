@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::session::Session;
 use crate::ir::Module;
+use crate::reduce::{self, Budget};
 use crate::refine::{self, Counterexample, Side, Verdict};
 use crate::report::{Explanation, Record};
 
@@ -71,6 +72,10 @@ impl Session<'_> {
 
     /// Adds the counterexample to the record, minimized unless the user said otherwise.
     pub fn explain(&self, record: Record, source: Side, target: Side, found: &Counterexample) -> Record {
-        Record { counterexample: Some(Box::new(Explanation::new(source, target, found))), ..record }
+        let reduced = (!self.args.no_reduce).then(|| reduce::pair(source, target, found, &Budget::short()));
+        match reduced.flatten() {
+            Some(reduced) => record.with_reduced(&reduced, &["Reproduce: irproof check THIS_FILE".to_owned()]),
+            None => Record { counterexample: Some(Box::new(Explanation::new(source, target, found))), ..record },
+        }
     }
 }

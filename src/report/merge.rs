@@ -93,7 +93,7 @@ impl Merger {
                 Entry::Occupied(mut first) => {
                     self.merged.duplicates += usize::from(record.verdict == Conclusion::Refuted);
                     if (&first.get().file, &first.get().name) != (&record.file, &record.name) {
-                        first.get_mut().notes.push(format!("also found as {} in {}", record.name, record.file));
+                        first.get_mut().notes.push(format!("Also found as {} in {}.", record.name, record.file));
                     }
                 }
             }

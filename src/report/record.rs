@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumCount, IntoEnumIterator};
 
 use super::{Explanation, Shard};
+use crate::reduce::Reduced;
 use crate::refine::{Options, StopReason, Verdict};
 
 /// Raised when a field of the JSON changes its meaning or goes away.
@@ -126,7 +127,7 @@ impl Record {
                 let unreached =
                     bound.unreached.iter().map(|block| format!("%{}", block.trim_start_matches('%'))).join(", ");
                 self.notes
-                    .extend((!unreached.is_empty()).then(|| format!("no run within the bound reaches {unreached}")));
+                    .extend((!unreached.is_empty()).then(|| format!("No run within the bound reaches {unreached}.")));
                 (Conclusion::Bounded, Some(format!("no counterexample within {} trips of each loop", bound.trips)))
             }
             Verdict::Refuted(found) => (Conclusion::Refuted, Some(found.obligation.to_string())),
@@ -157,6 +158,16 @@ impl Record {
             verdict if allowed.contains(&verdict) => Status::Success,
             _ => Status::Inconclusive,
         }
+    }
+
+    /// Shows the failure on its minimized pair. `comments` go into the text of that pair's file.
+    pub fn with_reduced(mut self, reduced: &Reduced, comments: &[String]) -> Record {
+        let mut explanation = Explanation::new(reduced.source(), reduced.target(), &reduced.counterexample);
+        explanation.inputs.iter_mut().zip(&reduced.irrelevant).for_each(|(input, &flag)| input.irrelevant = flag);
+        let how_far =
+            if reduced.complete { "minimized" } else { "minimized in part; `irproof reduce` takes more time" };
+        self.notes.extend([format!("The pair shown is {how_far}.")].into_iter().chain(reduced.hint_line()));
+        Record { counterexample: Some(Box::new(explanation)), reduced: Some(reduced.text(comments)), ..self }
     }
 
     /// Points at a line of the target.

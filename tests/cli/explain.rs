@@ -63,7 +63,7 @@ fn the_paths_and_the_first_difference_are_shown() {
 #[test]
 fn by_default_the_pair_is_minimized_and_the_flag_to_drop_is_named() {
     let folder = Folder::with(&[("a.ll", include_str!("../../examples/wrong.ll"))]);
-    folder.run("irproof check a.ll").exits(1).prints("without `nsw` on %sum");
+    folder.run("irproof check a.ll").exits(1).prints("`nsw` on %sum in @tgt, the pair is proved");
     let record = &folder.run("irproof check a.ll --format=json").records()[0];
     let reduced = record["reduced"].as_str().unwrap();
     assert!(!reduced.contains("xor"), "{reduced}");

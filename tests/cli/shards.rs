@@ -37,6 +37,6 @@ fn a_shard_that_is_missing_or_cut_short_is_named_but_an_empty_one_is_fine() {
 fn the_same_finding_is_reported_once() {
     let folder = Folder::with(&[("a.ll", &(wrong("1") + &wrong("2")))]);
     run_shards(&folder, "a.ll", 2);
-    let merged = folder.run("irproof report 1.json 2.json --format=json").exits(1).prints("also found as src2 in a.ll");
+    let merged = folder.run("irproof report 1.json 2.json --format=json").exits(1).prints("Also found as src2 in a.ll");
     assert_eq!(merged.verdicts(), ["src1 refuted"]);
 }

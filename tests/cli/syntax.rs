@@ -24,7 +24,11 @@ fn survives_printing(text: &str) -> Module {
         let lines =
             lines.filter(|line| !line.is_empty() && !line.starts_with("attributes") && !line.contains("declare"));
         lines
-            .map(|line| line.split([' ', ',']).filter(|word| word.starts_with(|first| first != '#') || word.starts_with("#dbg")).join(" "))
+            .map(|line| {
+                line.split([' ', ','])
+                    .filter(|word| word.starts_with(|first| first != '#') || word.starts_with("#dbg"))
+                    .join(" ")
+            })
             .collect_vec()
     };
     let [before, after] = [text, &printed].map(|text| essence(&through_opt(22, text).unwrap()));

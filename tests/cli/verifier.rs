@@ -78,7 +78,10 @@ fn llvm_agrees_on_the_signature_and_name_of_each_intrinsic() {
             format!("call {} @{name}({})", ty.result, ty.params.iter().map(argument).join(", ")),
         );
     }
-    let text = format!("target datalayout = \"p:32:32\"\ndefine void @f() {{\n%p = alloca i8\n{}\nret void\n}}", calls.values().join("\n"));
+    let text = format!(
+        "target datalayout = \"p:32:32\"\ndefine void @f() {{\n%p = alloca i8\n{}\nret void\n}}",
+        calls.values().join("\n")
+    );
     let theirs = through_opt(22, &text).unwrap();
     calls.keys().for_each(|name| assert!(theirs.contains(name), "{name}"));
     assert_eq!(Intrinsic::from_name("llvm.memcpy.element.unordered.atomic.p0.p0.i32"), None);

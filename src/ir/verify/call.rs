@@ -3,7 +3,8 @@
 use super::operation::holds_floats;
 use super::{Check, Verifier, ensure};
 use crate::ir::{
-    Attr, Attrs, Call, CallAttrs, Callee, CastOp, ConstantKind, DataLayout, Function, Inst, Intrinsic, Type, Value, global_name,
+    Attr, Attrs, Call, CallAttrs, Callee, CastOp, ConstantKind, DataLayout, Function, Inst, Intrinsic, Type, Value,
+    global_name,
 };
 
 pub(super) fn header(function: &Function) -> Check {
