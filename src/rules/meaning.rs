@@ -103,8 +103,17 @@ impl<'a, M: Machine> Evaluator<'a, M> {
 
     /// Evaluates something that is reached only if the condition holds.
     pub fn given<T>(&mut self, condition: &M::Value, evaluate: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.reached.clone();
-        self.reached = self.both(&outer, condition);
+        let reached = self.both(&self.reached.clone(), condition);
+        self.reached_if(reached, evaluate)
+    }
+
+    pub fn unconditionally<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let always = self.number(1, true);
+        self.reached_if(always, evaluate)
+    }
+
+    fn reached_if<T>(&mut self, reached: M::Value, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.reached, reached);
         let value = evaluate(self);
         self.reached = outer;
         value

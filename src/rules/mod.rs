@@ -1,16 +1,25 @@
 //! Rewrite rules in the `.opt` language: their syntax, their typings, and their proof for every type and constant.
 
 mod concrete;
+mod emit;
 mod infer;
+mod lower;
 mod meaning;
 mod parse;
+mod prove;
+mod refutation;
 mod scheme;
 mod tree;
+mod typings;
 mod unify;
 mod vocabulary;
+mod widen;
 
 pub use concrete::Bindings;
+pub use lower::shuffle;
 pub use parse::{Entry, parse};
+pub use prove::{Options, Proof, Undecided, Verdict, prove};
+pub use refutation::Refutation;
 pub use scheme::{Typing, Universe};
 pub use tree::{Kind, Literal, Node, NodeId, Opcode, Rule};
 pub use vocabulary::{Estimate, Function, Measure, Predicate};

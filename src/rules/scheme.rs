@@ -12,6 +12,8 @@ use crate::num::Format;
 /// The float formats of a typing, the smallest first.
 pub const FORMATS: [Format; 5] = [Format::HALF, Format::BFLOAT, Format::FLOAT, Format::DOUBLE, Format::QUAD];
 
+const STEPS_PER_TYPING: usize = 32;
+
 /// Which typings a proof is to cover.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Universe {
@@ -164,30 +166,27 @@ impl Scheme {
         }
     }
 
-    /// Visits every typing, and stops when the visitor breaks.
-    pub fn enumerate(&self, universe: &Universe, visit: &mut impl FnMut(Typing) -> ControlFlow<()>) -> ControlFlow<()> {
+    /// Lists every typing, or breaks if there are more than `limit` or they take too long to find.
+    pub fn enumerate(&self, universe: &Universe, limit: usize, found: &mut Vec<Typing>) -> ControlFlow<()> {
         let choices = self.elements.iter().map(|element| element.candidates(universe)).collect_vec();
+        let mut steps = STEPS_PER_TYPING * limit;
         for lanes in self.lanes.iter().map(|lanes| lanes.candidates(universe)).multi_cartesian_product() {
-            self.extend(&mut Typing { elements: Vec::new(), lanes }, &choices, visit)?;
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn extend(
-        &self,
-        typing: &mut Typing,
-        choices: &[Vec<Type>],
-        visit: &mut impl FnMut(Typing) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let Some(candidates) = choices.get(typing.elements.len()) else {
-            return self.finish(typing.clone()).map_or(ControlFlow::Continue(()), visit);
-        };
-        for candidate in candidates {
-            typing.elements.push(candidate.clone());
-            if self.allows(typing) {
-                self.extend(typing, choices, visit)?;
+            let mut typing = Typing { elements: Vec::new(), lanes };
+            // For each element that has a type, and for the next, how many candidates have been tried.
+            let mut tried = vec![0];
+            while let Some(count) = tried.pop() {
+                typing.elements.truncate(tried.len());
+                steps -= 1;
+                if steps == 0 || found.len() > limit {
+                    return ControlFlow::Break(());
+                } else if tried.len() == choices.len() {
+                    found.extend(self.finish(typing.clone()));
+                } else if let Some(candidate) = choices[tried.len()].get(count) {
+                    typing.elements.push(candidate.clone());
+                    tried.push(count + 1);
+                    tried.extend(self.allows(&typing).then_some(0));
+                }
             }
-            typing.elements.pop();
         }
         ControlFlow::Continue(())
     }
