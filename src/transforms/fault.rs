@@ -29,6 +29,10 @@ pub enum Guard {
     EntryIsOutside,
     TruncationIsLast,
     ObservedThroughExits,
+    LoadsAreConsecutive,
+    LoadsRunEveryTrip,
+    InductionsDoNotWrap,
+    CountIsExact,
 }
 
 impl Guard {
@@ -42,6 +46,7 @@ impl Guard {
             ConstantIsIntegral | RangeIsExact | TypeHoldsRange => Pass::Float2Int,
             BroadcastIsFull | ShuffleIsBroadcast | EntryIsOutside | TruncationIsLast => Pass::InterleaveLanes,
             ObservedThroughExits => Pass::InterleaveLanes,
+            LoadsAreConsecutive | LoadsRunEveryTrip | InductionsDoNotWrap | CountIsExact => Pass::VectorizeReductions,
         }
     }
 }

@@ -9,6 +9,7 @@ mod fold;
 mod lanes;
 mod pattern;
 mod reassociate;
+mod vectorize;
 
 use std::sync::Arc;
 
@@ -30,6 +31,7 @@ pub enum Pass {
     #[strum(serialize = "float2int")]
     Float2Int,
     InterleaveLanes,
+    VectorizeReductions,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +76,7 @@ fn apply(pass: Pass, function: &mut Function, mut context: Context) -> Vec<Step>
         Pass::Reassociate => edit(function, &mut context, reassociate::run),
         Pass::Float2Int => edit(function, &mut context, float2int::run),
         Pass::InterleaveLanes => edit(function, &mut context, lanes::run),
+        Pass::VectorizeReductions => vectorize::run(function, &mut context),
     }
     context.steps
 }
