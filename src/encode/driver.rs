@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Symbolic;
 use crate::ir::{BlockId, Function, InstId, Op};
-use crate::semantics::{Flow, Lane, Lanes, Machine, Role, Run, Side, Unsupported, Word};
+use crate::semantics::memory::State;
+use crate::semantics::{Flow, Lane, Lanes, Machine, Role, Run, Setting, Side, Unsupported, Word};
 use crate::smt::{Budget, Stop};
 
 /// What a term takes, with the side tables that follow it.
@@ -36,10 +37,11 @@ impl From<Unsupported> for Failure {
 struct Arrival<'d> {
     reached: Word<&'d Symbolic>,
     phis: Vec<Lanes<&'d Symbolic>>,
+    state: State<&'d Symbolic>,
 }
 
-struct Encoder<'a, 'd> {
-    machine: Machine<'a, &'d Symbolic>,
+struct Encoder<'m, 'a, 'd> {
+    machine: &'m mut Machine<'a, &'d Symbolic>,
     /// How often a loop's header may run.
     visits: u32,
     budget: Budget,
@@ -50,28 +52,10 @@ struct Encoder<'a, 'd> {
     live_out: Vec<FxHashMap<InstId, Option<Lanes<&'d Symbolic>>>>,
 }
 
-pub fn encode<'d>(
-    domain: &'d Symbolic,
-    role: Role,
-    side: Side,
-    visits: u32,
-    budget: &Budget,
-) -> Result<Encoded<'d>, Failure> {
-    let machine = Machine::start(domain, role, side)?;
-    let never = domain.truth(false);
-    let count = side.function.blocks.len();
-    let mut encoder = Encoder {
-        live_out: live_out(side.function, &machine),
-        arrivals: (0..count).map(|_| None).collect(),
-        entered: vec![never; count],
-        cut_off: never,
-        budget: *budget,
-        visits,
-        machine,
-    };
-    encoder.arrivals[0] = Some(Arrival { reached: encoder.machine.reached, phis: Vec::new() });
-    encoder.region(None)?;
-    Ok(Encoded { run: encoder.machine.finish(), cut_off: encoder.cut_off, entered: encoder.entered })
+pub fn encode<'d>(domain: &'d Symbolic, setting: &Setting, role: Role, side: Side, visits: u32, budget: &Budget) -> Result<Encoded<'d>, Failure> {
+    let mut machine = Machine::start(domain, setting, role, side)?;
+    let Encoder { cut_off, entered, .. } = Encoder::run_frame(&mut machine, visits, *budget)?;
+    Ok(Encoded { run: machine.finish(), cut_off, entered })
 }
 
 fn live_out<T>(function: &Function, machine: &Machine<&Symbolic>) -> Vec<FxHashMap<InstId, Option<T>>> {
@@ -98,7 +82,17 @@ fn live_out<T>(function: &Function, machine: &Machine<&Symbolic>) -> Vec<FxHashM
     live
 }
 
-impl<'d> Encoder<'_, 'd> {
+impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
+    fn run_frame(machine: &'m mut Machine<'a, &'d Symbolic>, visits: u32, budget: Budget) -> Result<Self, Failure> {
+        let (function, never) = (machine.frame.function, machine.domain.truth(false));
+        let mut arrivals: Vec<_> = function.blocks.iter().map(|_| None).collect();
+        arrivals[0] = Some(Arrival { reached: machine.reached, phis: Vec::new(), state: machine.state.clone() });
+        let (live_out, entered) = (live_out(function, machine), vec![never; function.blocks.len()]);
+        let mut encoder = Encoder { machine, visits, budget, cut_off: never, entered, arrivals, live_out };
+        encoder.region(None)?;
+        Ok(encoder)
+    }
+
     /// One trip through a loop, or with none the whole function.
     fn region(&mut self, within: Option<usize>) -> Result<(), Failure> {
         let shape = self.machine.frame.shape.clone();
@@ -132,15 +126,23 @@ impl<'d> Encoder<'_, 'd> {
     }
 
     fn block(&mut self, block: BlockId) -> Result<(), Failure> {
-        let Some(Arrival { reached, phis }) = self.arrivals[block.index()].take() else { return Ok(()) };
+        let Some(Arrival { reached, phis, state }) = self.arrivals[block.index()].take() else { return Ok(()) };
         self.entered[block.index()] |= reached;
-        self.machine.reached = reached;
+        (self.machine.reached, self.machine.state) = (reached, state);
         self.machine.enter_block(block, phis);
         for &inst in &self.machine.frame.function[block].insts {
             self.within_budget()?;
             match self.machine.step(inst)? {
                 _ if self.machine.reached.never() => break,
                 Flow::Next => {}
+                Flow::Enter(callee, arguments) => {
+                    self.machine.enter(callee, arguments)?;
+                    self.cut_off |= Encoder::run_frame(self.machine, self.visits, self.budget)?.cut_off;
+                    self.machine.leave()?;
+                    if self.machine.reached.never() {
+                        break;
+                    }
+                }
                 Flow::Branch(edges) => edges.into_iter().try_for_each(|(taken, to)| self.edge(block, to, taken))?,
             }
         }
@@ -166,12 +168,13 @@ impl<'d> Encoder<'_, 'd> {
         }
         let slot = &mut self.arrivals[to.index()];
         *slot = Some(match slot.take() {
-            None => Arrival { reached, phis },
+            None => Arrival { reached, phis, state: self.machine.state.clone() },
             Some(earlier) => {
                 phis.iter_mut()
                     .zip(&earlier.phis)
                     .for_each(|(now, before)| *now = Lane::select_each(reached, now, before));
-                Arrival { reached: reached | earlier.reached, phis }
+                let state = self.machine.memory.merge(reached, &self.machine.state, &earlier.state);
+                Arrival { reached: reached | earlier.reached, phis, state }
             }
         });
         Ok(())

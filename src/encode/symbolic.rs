@@ -137,6 +137,10 @@ impl Symbolic {
         self.inputs.borrow().iter().map(|(&term, &input)| (term, input)).collect()
     }
 
+    pub fn input_of(&self, term: Term) -> Option<Input> {
+        self.inputs.borrow().get(&term).copied()
+    }
+
     /// The conditions under which a run leaves what is modelled exactly.
     pub fn approximations(&self) -> Vec<Term> {
         self.approximations.borrow().clone()

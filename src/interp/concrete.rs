@@ -229,7 +229,7 @@ impl Domain for &Concrete<'_> {
     fn input(self, input: Input, arguments: &[Raw], width: u32) -> Raw {
         self.constant(self.given(input, width).unwrap_or_else(|| {
             let arguments: SmallVec<[Bits; 3]> = arguments.iter().map(|&raw| self.bits(raw)).collect();
-            self.inputs.environment.get(input.symbol(arguments.iter().map(Bits::width), width), &arguments, width)
+            self.inputs.answer(input, &arguments, width)
         }))
     }
 

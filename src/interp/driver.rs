@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Concrete, Outcome, Scalar, Step, Trace};
+use super::{Concrete, Effects, Outcome, Scalar, Step, Trace};
 use crate::ir::{BlockId, InstId};
-use crate::semantics::{Exit, Flow, Machine, Note, Role, Run, Side, Unsupported};
+use crate::semantics::{Exit, Flow, Machine, Note, Role, Run, Setting, Side, Unsupported};
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -20,17 +20,20 @@ struct Interpreter<'a, 'd, 'i> {
     first: Vec<Step>,
     last: VecDeque<Step>,
     count: u64,
+    /// How many calls are being followed. Their steps are not recorded.
+    depth: u32,
 }
 
 pub fn execute<'d, 'i>(
     domain: &'d Concrete<'i>,
+    setting: &Setting,
     role: Role,
     side: Side,
     limits: Limits,
 ) -> Result<(Run<&'d Concrete<'i>>, Trace), Unsupported> {
     let limits = Limits { steps: limits.steps + domain.work(), ..limits };
-    let machine = Machine::start(domain, role, side)?;
-    let mut interpreter = Interpreter { machine, limits, first: Vec::new(), last: VecDeque::new(), count: 0 };
+    let machine = Machine::start(domain, setting, role, side)?;
+    let mut interpreter = Interpreter { machine, limits, first: Vec::new(), last: VecDeque::new(), count: 0, depth: 0 };
     domain.take_note(Note::Poison);
     let stopped = match domain.take_note(Note::Undefined) {
         Some(why) => Some(Outcome::Undefined(None, why)),
@@ -46,7 +49,8 @@ pub fn execute<'d, 'i>(
             _ => Outcome::NeverReturns,
         });
     let approximation = domain.take_note(Note::Approximation);
-    Ok((run, Trace { omitted: count - steps.len() as u64, steps, outcome, approximation }))
+    let effects = if limits.recorded > 0 { Effects::of(&run, setting, side.function) } else { Effects::default() };
+    Ok((run, Trace { omitted: count - steps.len() as u64, steps, outcome, effects, approximation }))
 }
 
 impl Interpreter<'_, '_, '_> {
@@ -58,7 +62,18 @@ impl Interpreter<'_, '_, '_> {
             self.machine.enter_block(block, phis);
             let mut next = None;
             for &inst in &function[block].insts {
-                let flow = self.machine.step(inst)?;
+                let mut flow = self.machine.step(inst)?;
+                if let Flow::Enter(callee, arguments) = flow {
+                    self.machine.enter(callee, arguments)?;
+                    self.depth += 1;
+                    match self.follow()? {
+                        Some(Outcome::Undefined(_, why)) => return Ok(Some(Outcome::Undefined(Some(inst), why))),
+                        Some(outcome) => return Ok(Some(outcome)),
+                        None => self.machine.leave()?,
+                    }
+                    self.depth -= 1;
+                    flow = Flow::Next;
+                }
                 self.record(block, inst);
                 if let Some(why) = domain.take_note(Note::Undefined) {
                     return Ok(Some(Outcome::Undefined(Some(inst), why)));
@@ -68,7 +83,7 @@ impl Interpreter<'_, '_, '_> {
                 }
                 match flow {
                     _ if !self.machine.reached.always() => break,
-                    Flow::Next => {}
+                    Flow::Next | Flow::Enter(..) => {}
                     Flow::Branch(edges) => next = edges.iter().find(|(taken, _)| taken.always()).map(|&(_, to)| to),
                 }
             }
@@ -87,8 +102,8 @@ impl Interpreter<'_, '_, '_> {
     fn record(&mut self, block: BlockId, inst: InstId) {
         let domain = self.machine.domain;
         let cause = domain.take_note(Note::Poison);
-        self.count += 1;
-        if self.limits.recorded == 0 {
+        self.count += u64::from(self.depth == 0);
+        if self.limits.recorded == 0 || self.depth > 0 {
             return;
         }
         let value = domain.datum(&self.machine.frame.values[inst.index()]);

@@ -1,6 +1,6 @@
 //! What one run did.
 
-use super::Datum;
+use super::{Datum, Effects};
 use crate::ir::{BlockId, InstId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,6 +10,7 @@ pub struct Trace {
     /// How many steps ran but were not kept.
     pub omitted: u64,
     pub outcome: Outcome,
+    pub effects: Effects,
     /// Why the run may not be one that LLVM allows, if it met something without an exact model.
     pub approximation: Option<&'static str>,
 }

@@ -7,7 +7,6 @@ use crate::generate;
 use crate::interp::{self, Datum, Inputs, Scalar, Trace};
 use crate::ir::{Constant, Function, InstId, Value};
 use crate::refine::{self, Counterexample, Obligation, Options, Side, Verdict};
-use crate::semantics::Role;
 
 const SURVEYED: usize = 48;
 
@@ -71,7 +70,7 @@ impl Run {
 /// A run that gives up early, as a random input may make a loop very long.
 pub fn brief_trace(side: Side, inputs: &Inputs) -> Option<Trace> {
     let limits = interp::Limits { steps: 20_000, recorded: 20_000 };
-    Some(interp::execute(&interp::Concrete::new(inputs), Role::Source, side, limits).ok()?.1)
+    interp::run_within(side, inputs, limits).ok()
 }
 
 /// Where a pair fails, among many inputs.

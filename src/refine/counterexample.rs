@@ -2,13 +2,17 @@
 
 use itertools::Itertools;
 
-use super::obligation::{Obligation, requirements};
+use super::claims::broken_alias_promises;
+use super::obligation::{Obligation, Observer, Requirement};
 use super::problem::Problem;
 use crate::interp::{Concrete, Datum, Inputs, Limits, Outcome, Scalar, Trace, execute};
 use crate::ir::Function;
 use crate::num::Bits;
-use crate::semantics::{Input, Role, Side, Unsupported, lane_types};
+use crate::semantics::memory::{Place, Space};
+use crate::semantics::{Called, Domain, Input, Role, Run, Setting, Side, Unsupported, Word, lane_types};
 use crate::smt::{Kind, Model};
+
+const MOST_BYTES_COMPARED: usize = 1024;
 
 /// Inputs on which the target does what the source cannot, however the source chooses.
 #[derive(Clone, Debug)]
@@ -27,24 +31,50 @@ pub struct Comparison {
     pub chose: [bool; 2],
 }
 
-pub fn compare(source: Side, target: Side, inputs: &Inputs, limits: Limits) -> Result<Comparison, Unsupported> {
-    let domain = Concrete::new(inputs);
-    let (expected, source) = execute(&domain, Role::Source, source, limits)?;
+pub fn compare(setting: &Setting, source: Side, target: Side, inputs: &Inputs, limits: Limits) -> Result<Comparison, Unsupported> {
+    let (domain, functions) = (Concrete::new(inputs), [source.function, target.function]);
+    let (expected, source) = execute(&domain, setting, Role::Source, source, limits)?;
     let source_chose = domain.take_chose();
     if matches!(source.outcome, Outcome::Undefined(..) | Outcome::OutOfSteps) {
         return Ok(Comparison { difference: None, chose: [false; 2] });
     }
-    let (actual, target) = execute(&domain, Role::Target, target, limits)?;
+    let (mut actual, mut target) = execute(&domain, setting, Role::Target, target, limits)?;
     let chose = [source_chose, domain.take_chose()];
-    let is_set = |raw| domain.bits(raw).is_one();
-    let broken = requirements(&expected, &actual, 2).into_iter().find(|requirement| !is_set(requirement.holds.raw));
+    let is_set = |word: Word<&Concrete>| domain.bits(word.raw).is_one();
+    if !is_set(actual.undefined) && is_set(broken_alias_promises(functions, &expected, &actual)) {
+        target.outcome = Outcome::Undefined(None, "two accesses overlap that are promised not to");
+        actual.undefined = !actual.undefined;
+    }
+    let written = [&expected, &actual].into_iter().flat_map(|run| &run.memory.accesses).filter(|access| access.writes && access.reached.always());
+    let bytes = written.flat_map(|access| {
+        let first = Place::of(access.pointer, 1);
+        (0..access.size.known_u64().unwrap_or(0).min(64)).map(move |index| Place { address: first.address + first.address.number(index), ..first })
+    });
+    let requirements = Observer::new(&expected, &actual, 2, bytes.take(MOST_BYTES_COMPARED).collect()).requirements();
+    let broken = requirements.into_iter().find(|requirement| !is_set(requirement.holds));
     let difference = broken.filter(|_| target.outcome != Outcome::OutOfSteps).map(|broken| {
-        let is_poison = broken.compared.is_some_and(|(_, actual)| is_set(actual.poison.raw));
-        let obligation =
-            if broken.obligation == Obligation::Value && is_poison { Obligation::Poison } else { broken.obligation };
+        let is_poison = broken.compared.is_some_and(|(_, actual)| is_set(actual.poison));
+        let obligation = if broken.obligation == Obligation::Value && is_poison { Obligation::Poison } else { broken.obligation };
+        target.approximation = target.approximation.or(doubt(&broken, &expected, &actual));
         Counterexample { obligation, inputs: inputs.clone(), source, target }
     });
     Ok(Comparison { difference, chose })
+}
+
+/// Why the difference may be one of this model only.
+fn doubt<D: Domain>(broken: &Requirement<D>, source: &Run<D>, target: &Run<D>) -> Option<&'static str> {
+    if let Some((expected, actual)) = broken.compared.filter(|(_, actual)| !actual.poison.always()) {
+        let (old, new) = (expected.block(), actual.block());
+        let is_byte = broken.obligation == Obligation::Memory;
+        let is_other_object = Space::Local.holds(old) & (!new.is(0) | new.is(0).number(is_byte));
+        let may_be_null = expected.bits.equals(actual.bits) & new.is(0) & expected.bits.is(0);
+        return (old.differs(new) & (is_other_object | may_be_null)).always().then_some("one object may stand for another");
+    }
+    let observable = || source.calls.iter().filter(|call| call.is_observable);
+    let may_commute = observable().any(|call| call.reads.shared.never()) && observable().map(|call| &call.recipient.name).unique().count() > 1;
+    let is_pure_in_source = |call: &Called<D>| source.calls.iter().any(|old| !old.is_observable && old.recipient.name == call.recipient.name);
+    let lost_purity = target.calls.iter().any(|call| call.is_observable && is_pure_in_source(call));
+    (lost_purity || may_commute && broken.obligation != Obligation::Defined).then_some("calls may be in another order without harm")
 }
 
 pub fn inputs_of(problem: &Problem, function: &Function, mut model: Model) -> Inputs {

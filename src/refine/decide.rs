@@ -4,23 +4,26 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
+use super::claims::{broken_alias_promises, unchecked_promise};
 use super::counterexample::{Comparison, compare, inputs_of};
 use super::problem::Problem;
 use super::search::{Finding, Search};
+use super::surroundings::facts;
 use super::{Bound, Options, Side, StopReason, Verdict};
 use crate::encode::{Encoded, Failure, Scope, Symbolic, encode};
 use crate::interp::{Inputs, Limits, Scalar};
 use crate::ir::Flags;
 use crate::num::Bits;
-use crate::semantics::{Input, Role};
+use crate::semantics::{Input, Role, Setting};
 use crate::smt::{Budget, Terms};
 
-const REPLAY: Limits = Limits { steps: 50_000_000, recorded: 500 };
+const REPLAY: Limits = Limits { steps: 20_000_000, recorded: 500 };
 
 pub struct Pair<'a> {
     source: Side<'a>,
     target: Side<'a>,
     options: &'a Options,
+    setting: Setting,
     budget: Budget,
     /// How often each side's loop headers may run.
     visits: [u32; 2],
@@ -34,16 +37,29 @@ impl<'a> Pair<'a> {
     pub fn new(source: Side<'a>, target: Side<'a>, options: &'a Options) -> Self {
         let deadline = Instant::now() + options.timeout.min(Duration::from_secs(u32::MAX.into()));
         let visits = options.unroll.map_or([4, 4], |(source, target)| [source + 1, target + 1]);
-        Pair { source, target, options, budget: Budget { deadline, memory: options.memory }, visits }
+        Pair { source, target, options, setting: Setting::new(source, target), budget: Budget { deadline, memory: options.memory }, visits }
     }
 
-    pub fn decide(&self) -> Verdict {
-        self.for_all_inputs().unwrap_or_else(Verdict::from)
+    pub fn decide(mut self) -> Verdict {
+        let mut verdict = self.for_all_inputs().unwrap_or_else(Verdict::from);
+        // A callee's body matters only if the optimizer looked into it.
+        if self.setting.has_bodies && matches!(verdict, Verdict::Unknown(StopReason::Approximation(_))) {
+            self.setting = self.setting.following_calls();
+            verdict = match self.for_all_inputs() {
+                Err(Failure::Unsupported(_)) => verdict,
+                other => other.unwrap_or_else(Verdict::from),
+            };
+        }
+        if !matches!(verdict, Verdict::Proved(_)) {
+            return verdict;
+        }
+        let redefined = self.setting.redefined.map(|name| format!("@{name} is not the same global on both sides"));
+        redefined.or_else(|| unchecked_promise(self.source.function, self.target.function)).map_or(verdict, |why| approximation(&why))
     }
 
     pub fn decide_on(&self, inputs: &Inputs) -> Verdict {
         let undecided = || approximation("these inputs show no difference");
-        match compare(self.source, self.target, inputs, Limits { steps: 1_000_000, ..REPLAY }) {
+        match compare(&self.setting, self.source, self.target, inputs, Limits { steps: 1_000_000, ..REPLAY }) {
             Err(unsupported) => Failure::from(unsupported).into(),
             Ok(Comparison { difference: Some(found), chose: [false, _] }) => self.confirmed(found),
             Ok(Comparison { difference: None, chose: [_, false] }) => undecided(),
@@ -63,14 +79,15 @@ impl<'a> Pair<'a> {
 
     fn encode<'d>(&self, domain: &'d Symbolic, role: Role) -> Result<Encoded<'d>, Failure> {
         let side = if role == Role::Source { self.source } else { self.target };
-        encode(domain, role, side, self.visits[role as usize], &self.budget)
+        encode(domain, &self.setting, role, side, self.visits[role as usize], &self.budget)
     }
 
     fn within(&self, scope: Scope) -> Result<Verdict, Failure> {
         let domain = Symbolic::new(Terms::new(), scope);
         let (source, target) = (self.encode(&domain, Role::Source)?, self.encode(&domain, Role::Target)?);
-        let problem = Problem::new(&domain, &source, &target);
-        let mut search = Search::new(&problem, self.budget);
+        let broken = broken_alias_promises([self.source.function, self.target.function], &source.run, &target.run);
+        let (problem, facts) = (Problem::new(&source, &target, broken), || facts(&source.run, &target.run));
+        let mut search = Search::new(&problem, &facts, self.budget);
         if let Some(verdict) = self.objection(&problem, &mut search)? {
             return Ok(verdict);
         }
@@ -94,11 +111,12 @@ impl<'a> Pair<'a> {
         if exclude_arguments_that_must_be_defined(&mut scope, &domain, &source) {
             return self.with_undef(scope);
         }
-        let problem = Problem::new(&domain, &source, &self.encode(&domain, Role::Target)?);
+        let target = self.encode(&domain, Role::Target)?;
+        let (problem, facts) = (Problem::new(&source, &target, domain.truth(false)), || facts(&source.run, &target.run));
         if problem.reads_each_input_once() {
             return Ok(None);
         }
-        self.objection(&problem, &mut Search::new(&problem, self.budget))
+        self.objection(&problem, &mut Search::new(&problem, &facts, self.budget))
     }
 
     /// The verdict, unless the problem holds.
@@ -110,7 +128,7 @@ impl<'a> Pair<'a> {
                 Finding::Undecided => approximation("the source may need to know how undef is read before it chooses"),
                 Finding::Fails(model) => {
                     let inputs = inputs_of(problem, self.source.function, model);
-                    match compare(self.source, self.target, &inputs, REPLAY)?.difference {
+                    match compare(&self.setting, self.source, self.target, &inputs, REPLAY)?.difference {
                         Some(found) => self.confirmed(found),
                         None => Verdict::Unknown(StopReason::Failure("a counterexample did not replay".to_owned())),
                     }

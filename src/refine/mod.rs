@@ -1,11 +1,13 @@
 //! Decides whether a target function refines a source function.
 
+mod claims;
 mod counterexample;
 mod decide;
 mod obligation;
 mod problem;
 mod pursue;
 mod search;
+mod surroundings;
 mod twins;
 mod verdict;
 mod witness;

@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::obligation::requirements;
+use super::obligation::{Obligation, Observer};
+use super::surroundings::determinism;
 use crate::encode::{Encoded, Reading, Symbolic, Variable, VariableKind};
-use crate::semantics::{Choice, Exit, Lane, Role, Word};
+use crate::semantics::{Choice, Input, Lane, Role, Word};
 use crate::smt::Term;
 
 pub type Formula<'d> = Word<&'d Symbolic>;
@@ -28,23 +29,24 @@ pub struct Problem<'d> {
 }
 
 impl<'d> Problem<'d> {
-    pub fn new(domain: &'d Symbolic, source: &Encoded<'d>, target: &Encoded<'d>) -> Problem<'d> {
-        let result = |side: &Encoded<'d>| {
-            side.run.endings[Exit::Return as usize].clone().map(|ending| ending.result).unwrap_or_default()
-        };
-        let (expected, actual) = (result(source), result(target));
-        let roots: Vec<Term> = expected.iter().flat_map(|lane| [lane.bits.raw, lane.poison.raw]).collect();
-        let chooses =
-            domain.variables_under(&roots).iter().any(|(_, variable)| !variable.is_open() && !variable.is_settled());
-        let reads = if chooses && actual.iter().any(|lane| lane.varies()) { 2 } else { 1 };
-        let all = requirements(&source.run, &target.run, reads);
+    /// `broken` is undefined behaviour of the target beyond what its run records.
+    pub fn new(source: &Encoded<'d>, target: &Encoded<'d>, broken: Formula<'d>) -> Problem<'d> {
+        let observe = |reads| Observer::new(&source.run, &target.run, reads, Vec::new()).requirements();
+        let mut all = observe(1);
+        let (expected, actual): (Vec<_>, Vec<_>) = all.iter().filter_map(|requirement| requirement.compared).unzip();
+        if actual.iter().any(|lane: &Lane<_>| lane.varies()) {
+            let roots: Vec<Term> = expected.iter().flat_map(|lane: &Lane<_>| [lane.bits.raw, lane.poison.raw]).collect();
+            if broken.domain.variables_under(&roots).iter().any(|(_, variable)| !variable.is_open() && !variable.is_settled()) {
+                all = observe(2);
+            }
+        }
+        all.retain(|requirement| !requirement.holds.always());
         let compared = all.iter().filter_map(|requirement| requirement.compared).collect();
         // Undefined behaviour counts even if the run would have gone on.
-        let required = all
-            .iter()
-            .enumerate()
-            .map(|(index, each)| if index == 0 { each.holds } else { each.holds | target.cut_off });
-        Problem::of(source.run.undefined | source.cut_off, required.collect(), compared, Vec::new())
+        let required = all.iter().map(|each| if each.obligation == Obligation::Defined { each.holds } else { each.holds | target.cut_off });
+        let placed = [source, target].into_iter().flat_map(|side| side.run.memory.placement());
+        let assumptions = placed.chain(determinism(&source.run, &target.run)).map(|fact| fact.raw).collect();
+        Problem::of(source.run.undefined | source.cut_off, required.chain([!broken]).collect(), compared, assumptions)
     }
 
     pub fn of(
@@ -79,6 +81,15 @@ impl<'d> Problem<'d> {
     pub fn holds(&self) -> Formula<'d> {
         let all = self.groups.iter().fold(self.domain.truth(true), |all, &group| all & self.domain.word(group));
         self.domain.word(self.excused) | all
+    }
+
+    pub fn probes(&self) -> impl Iterator<Item = Term> {
+        self.domain.inputs().into_iter().filter(|(_, input)| matches!(input, Input::Probe(_))).map(|(term, _)| term)
+    }
+
+    pub fn has_probe(&self, term: Term) -> bool {
+        let terms = self.domain.terms();
+        terms.reachable(&[term]).into_iter().any(|term| matches!(self.domain.input_of(term), Some(Input::Probe(_))))
     }
 
     fn independent_groups(&self, required: &[Term]) -> Vec<Term> {

@@ -7,11 +7,13 @@ use super::problem::{Formula, Problem};
 use super::witness::{Strategy, Witness};
 use crate::encode::{Variable, VariableKind};
 use crate::num::{Bits, Format, Sign};
-use crate::semantics::Choice;
+use crate::semantics::{Choice, Domain, Input, Role, Site, Word, digest};
 use crate::smt::{self, Answer, Budget, Kind, Model, Stop, Term};
 
 /// After this many witnesses that are mere constants, the quantifier goes to Z3.
 const MOST_CONSTANT_WITNESSES: u32 = 10;
+
+const MOST_FACTS_AT_ONCE: usize = 40;
 
 pub enum Finding {
     Holds,
@@ -23,6 +25,11 @@ pub enum Finding {
 
 pub struct Search<'p, 'd> {
     problem: &'p Problem<'d>,
+    /// Gives what holds of every environment, but is assumed only once a model breaks it.
+    list_facts: &'p dyn Fn() -> Vec<Formula<'d>>,
+    unassumed: Option<Vec<Term>>,
+    /// What a run of the source must meet, at every probe so far.
+    holds: Formula<'d>,
     budget: Budget,
     witnesses: Vec<Witness>,
     assumed: Formula<'d>,
@@ -49,11 +56,14 @@ fn answer(answer: Answer) -> Result<Option<Model>, Stop> {
 }
 
 impl<'p, 'd> Search<'p, 'd> {
-    pub fn new(problem: &'p Problem<'d>, budget: Budget) -> Self {
+    pub fn new(problem: &'p Problem<'d>, list_facts: &'p dyn Fn() -> Vec<Formula<'d>>, budget: Budget) -> Self {
         let always = problem.domain.truth(true);
         let failures = vec![always; problem.groups.len()];
         let mut search = Search {
             problem,
+            list_facts,
+            unassumed: None,
+            holds: problem.holds(),
             budget,
             witnesses: Vec::new(),
             assumed: always,
@@ -78,11 +88,44 @@ impl<'p, 'd> Search<'p, 'd> {
     fn add(&mut self, witness: Witness) {
         let problem = self.problem;
         let roots = [&problem.groups[..], &[problem.excused], &problem.assumptions].concat();
+        let roots = self.with_own_probes(&witness, roots);
         let mut instances = witness.apply(problem, &roots).into_iter().map(|term| problem.domain.word(term));
         self.failures.iter_mut().zip(&mut instances).for_each(|(failure, holds)| *failure &= !holds);
         self.assumed &= !instances.next().expect("the excuse follows the groups");
         self.assumed = instances.fold(self.assumed, |all, assumption| all & assumption);
         self.witnesses.push(witness);
+    }
+
+    /// A choice is made before a probe is placed, so a witness that chooses otherwise needs probes of its own.
+    fn with_own_probes(&mut self, witness: &Witness, roots: Vec<Term>) -> Vec<Term> {
+        let (problem, domain) = (self.problem, self.problem.domain);
+        let Some(first) = self.witnesses.first() else { return roots };
+        let mut choices = problem.source_variables.iter().filter(|(_, variable)| !variable.is_open() && !variable.is_settled());
+        if choices.all(|(choice, _)| first.0[choice] == witness.0[choice]) {
+            return roots;
+        }
+        let own = domain.inputs().into_iter().filter(|(_, input)| matches!(input, Input::Probe(_) | Input::Version(Site { role: Role::Source, .. })));
+        let fresh = |(term, input)| (term, domain.input(Input::Arbitrary(digest((input, self.witnesses.len()))), &[], domain.width(term)));
+        let mut renaming = own.map(fresh).collect();
+        let holds = problem.holds().raw;
+        let mut renamed = domain.terms_mut().substitute(&[&roots[..], &[holds]].concat(), &mut renaming);
+        self.holds &= domain.word(renamed.pop().expect("it was the last root"));
+        renamed
+    }
+
+    /// Assumes the facts that the model breaks. Says whether there were any.
+    fn assume_broken_facts(&mut self, model: &Model) -> bool {
+        let problem = self.problem;
+        let is_first = self.unassumed.is_none();
+        let facts = self.unassumed.take().unwrap_or_else(|| self.witnesses[0].apply(problem, &Word::raws(&(self.list_facts)())));
+        let values = model.evaluate(&problem.domain.terms(), &facts);
+        let any_broken = values.iter().any(Bits::is_zero);
+        // To add a few at a time could take as many rounds as there are facts.
+        let takes_all = any_broken && !is_first && facts.len() <= MOST_FACTS_AT_ONCE;
+        let (assumed, rest): (Vec<_>, Vec<_>) = facts.into_iter().zip(values).partition(|(_, value)| takes_all || value.is_zero());
+        assumed.into_iter().for_each(|(fact, _)| self.assumed &= problem.domain.word(fact));
+        self.unassumed = Some(rest.into_iter().map(|(fact, _)| fact).collect());
+        any_broken
     }
 
     pub fn run(&mut self) -> Result<Finding, Stop> {
@@ -94,6 +137,9 @@ impl<'p, 'd> Search<'p, 'd> {
             let Some(mut model) = found else {
                 return Ok(if self.tainted { Finding::Undecided } else { Finding::Holds });
             };
+            if self.assume_broken_facts(&model) {
+                continue;
+            }
             match self.better_witness(&mut model)? {
                 Some(_) if quantified => return Ok(Finding::Undecided),
                 Some(witness) => self.add(witness),
@@ -108,7 +154,8 @@ impl<'p, 'd> Search<'p, 'd> {
     fn ask_z3(&mut self) -> Result<Option<Model>, Stop> {
         let (problem, domain) = (self.problem, self.problem.domain);
         self.tainted |= !problem.early.is_empty() && problem.compared.iter().any(|(_, actual)| actual.varies());
-        let goal = self.assumed & !(self.within_sets() & problem.holds());
+        self.tainted |= !problem.early.is_empty() && problem.has_probe(problem.holds().raw);
+        let goal = self.assumed & !(self.within_sets() & self.holds);
         let bound: Vec<Term> = problem.source_variables.iter().map(|(term, _)| *term).collect();
         answer(smt::solve_forall(&mut domain.terms_mut(), goal.raw, &bound, &self.budget))
     }
@@ -147,10 +194,10 @@ impl<'p, 'd> Search<'p, 'd> {
         }
         let pursuit = Witness::guess(problem, Strategy::Pursue);
         self.choose(model, &pursuit);
-        if !self.witnesses.contains(&pursuit) && self.value(model, problem.holds().raw).is_one() {
+        if !self.witnesses.contains(&pursuit) && self.value(model, self.holds.raw).is_one() {
             return Ok(Some(pursuit));
         }
-        let Some(answer) = satisfy(self.with_inputs_of(model, self.within_sets() & problem.holds()), &self.budget)?
+        let Some(answer) = satisfy(self.with_inputs_of(model, self.within_sets() & self.holds), &self.budget)?
         else {
             return Ok(None);
         };
@@ -195,7 +242,7 @@ impl<'p, 'd> Search<'p, 'd> {
     /// Turns the choices in the model, which answer it, into terms that will answer others too.
     fn generalize(&mut self, model: &mut Model, pursuit: &Witness) -> Result<Witness, Stop> {
         let problem = self.problem;
-        let (holds, mut witness, mut has_constant) = (problem.holds().raw, Witness::default(), false);
+        let (holds, mut witness, mut has_constant) = (self.holds.raw, Witness::default(), false);
         for &(choice, variable) in &problem.source_variables {
             if std::time::Instant::now() > self.budget.deadline {
                 return Err(Stop::Timeout);

@@ -71,7 +71,7 @@ impl Witness {
     pub fn admits(problem: &Problem, choice: Term, value: Term) -> bool {
         let is_member = |base: Term| problem.members[&base].contains(&value);
         problem.domain.variable(choice).and_then(Variable::set).is_none_or(is_member)
-            && !(problem.early.contains(&choice) && problem.domain.word(value).varies())
+            && !(problem.early.contains(&choice) && (problem.domain.word(value).varies() || problem.has_probe(value)))
     }
 
     /// The value, less what the choice may not depend on.
@@ -81,8 +81,9 @@ impl Witness {
             return value;
         }
         let reads = domain.variables_under(&[value]).into_iter().filter(|(_, variable)| variable.is_open());
-        let mut steady =
-            reads.map(|(read, variable)| (read, variable.set().unwrap_or(domain.word(read).number(0).raw))).collect();
+        let zero = |term: Term| domain.word(term).number(0).raw;
+        let reads = reads.map(|(read, variable)| (read, variable.set().unwrap_or(zero(read))));
+        let mut steady = reads.chain(problem.probes().map(|probe| (probe, zero(probe)))).collect();
         domain.terms_mut().substitute(&[value], &mut steady)[0]
     }
 

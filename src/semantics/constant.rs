@@ -12,7 +12,7 @@ impl<D: Domain> Machine<'_, D> {
         let types = lane_types(constant.ty())?;
         Ok(match constant.kind() {
             ConstantKind::Bits(bits) => smallvec![Lane::defined(self.word(bits.clone()))],
-            ConstantKind::Zero => types.iter().map(|ty| self.zero(ty)).collect(),
+            ConstantKind::Zero => types.iter().map(|ty| if ty.is_pointer() { self.null() } else { self.zero(ty) }).collect(),
             ConstantKind::Undef => {
                 types.iter().map(|ty| Lane { bits: self.undef(self.width_of(ty)), ..self.zero(ty) }).collect()
             }
@@ -33,13 +33,14 @@ impl<D: Domain> Machine<'_, D> {
                 let types: Vec<&Type> = expression.operands.iter().map(Constant::ty).collect();
                 self.compute(&expression.op, expression.flags, constant.ty(), &types, &operands?)?
             }
-            ConstantKind::Global(_) | ConstantKind::Splat(_) | ConstantKind::Metadata(_) | ConstantKind::Other(_) => {
+            ConstantKind::Global(name) => smallvec![self.global(name)?],
+            ConstantKind::Splat(_) | ConstantKind::Metadata(_) | ConstantKind::Other(_) => {
                 return Err(Unsupported::new(format_args!("the constant {constant}")));
             }
         })
     }
 
-    /// Zero, or the null pointer.
+    /// Zero, or a null pointer to no object.
     pub(super) fn zero(&self, scalar: &Type) -> Lane<D> {
         let lane = Lane::defined(self.word(Bits::zero(self.width_of(scalar))));
         if scalar.is_pointer() { lane.with_origin(lane.origin()) } else { lane }

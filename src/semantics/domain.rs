@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use super::Deed;
 use crate::num::{Bits, Format};
 use crate::smt::{Op, Symbol};
 
@@ -125,11 +126,14 @@ pub enum Input {
     ReturnedPoison(u32),
     ReturnedBlock(u32),
     /// (effect)
-    Unwinds,
-    NeverReturns,
+    Does(Deed),
     /// (effect, block)
     Writes,
     Frees,
+    /// Stands for the contents of memory after the change at this site.
+    Version(Site),
+    /// Part of a place in memory at which two runs are compared.
+    Probe(u64),
     /// A value that only has to be arbitrary.
     Arbitrary(u64),
 }

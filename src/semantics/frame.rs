@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use super::machine::{Ending, Exit};
-use super::{Domain, Lanes, Site, Unsupported};
+use super::{Domain, Ending, Lanes, Site, Unsupported};
 use crate::analysis::loops::Loops;
-use crate::ir::{BlockId, Cfg, Function, InstId, Op, Value};
+use crate::ir::{BlockId, Cfg, Function, InstId, Intrinsic, Op, Value};
 
 /// An instruction and the position of one of its operands.
 type Use = (InstId, usize);
@@ -13,6 +12,8 @@ type Use = (InstId, usize);
 pub struct Shape {
     pub cfg: Cfg,
     pub loops: Loops,
+    /// The allocas that a `lifetime.start` names.
+    pub(super) scoped: Vec<InstId>,
     /// For each parameter, then each instruction: the use that may keep the reads of undef that its
     /// definition made. Every other use reads anew.
     first_use: Vec<Option<Use>>,
@@ -26,10 +27,12 @@ pub struct Frame<'a, D: Domain> {
     pub values: Vec<Lanes<D>>,
     /// By loop: the back edges taken since it was entered.
     pub trips: Vec<u32>,
-    /// By [`Exit`].
-    pub(super) endings: [Option<Ending<D>>; Exit::COUNT],
+    /// By [`Exit`](super::Exit).
+    pub(super) endings: [Option<Ending<D>>; 3],
     /// For other formats, and for `float`.
     pub(super) denormal_modes: [Option<&'a str>; 2],
+    /// The blocks of its allocas.
+    pub(super) stack: Vec<u32>,
     site: Site,
 }
 
@@ -52,7 +55,9 @@ impl Shape {
                 }
             }
         }
-        Shape { cfg, loops, first_use }
+        let markers = placed().map(|(_, id)| &function[id]).filter(|inst| inst.op.intrinsic() == Some(Intrinsic::LifetimeStart));
+        let scoped = markers.filter_map(|marker| marker.operands[0].inst()).collect();
+        Shape { cfg, loops, scoped, first_use }
     }
 }
 
@@ -78,6 +83,7 @@ impl<'a, D: Domain> Frame<'a, D> {
             trips: vec![0; shape.loops.all.len()],
             endings: Default::default(),
             denormal_modes: [mode("denormal-fp-math"), mode("denormal-fp-math-f32").or(mode("denormal-fp-math"))],
+            stack: Vec::new(),
             shape,
             site,
         })

@@ -3,9 +3,10 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::aggregate::{lanes_at, regroup};
+use super::call::is_hint;
 use super::float::FloatContext;
-use super::value::{lane_types, reread};
-use super::{Domain, Exit, Flow, Lane, Lanes, Machine, Unsupported};
+use super::value::lane_types;
+use super::{Domain, Flow, Lane, Lanes, Machine, Unsupported};
 use crate::ir::{CastOp, Flags, Inst, InstId, Op, Type};
 use crate::num::Format;
 use crate::num::Sign::{Signed, Unsigned};
@@ -15,48 +16,55 @@ fn format_of(ty: &Type) -> Format {
     ty.format().expect("the verifier checks types")
 }
 
-impl<D: Domain> Machine<'_, D> {
-    pub(super) fn execute(&mut self, id: InstId) -> Result<Flow<D>, Unsupported> {
+impl<'a, D: Domain> Machine<'a, D> {
+    pub(super) fn execute(&mut self, id: InstId) -> Result<Flow<'a, D>, Unsupported> {
         let function = self.frame.function;
         let inst = &function[id];
-        lane_types(&inst.ty)?;
-        let count = if inst.op == Op::Phi { 0 } else { inst.operands.len() };
-        let mut operands: Vec<Lanes<D>> = Vec::with_capacity(count);
-        for position in 0..count {
-            operands.push(self.operand(id, position)?);
+        if inst.op.call().is_some_and(is_hint) {
+            return Ok(Flow::Next);
         }
-        let types: SmallVec<[&Type; 3]> =
-            inst.operands[..count].iter().map(|operand| function.type_of(operand)).collect();
+        lane_types(&inst.ty)?;
+        let count = if matches!(inst.op, Op::Phi | Op::LandingPad { .. }) { 0 } else { inst.operands.len() };
+        let mut operands = (0..count).map(|position| self.operand(id, position)).collect::<Result<Vec<_>, _>>()?;
+        let types: SmallVec<[&Type; 3]> = inst.operands[..count].iter().map(|operand| function.type_of(operand)).collect();
+        let leaves = |()| Flow::Branch(SmallVec::new());
         self.frame.values[id.index()] = match &inst.op {
             Op::Br | Op::Switch(_) => return Ok(self.branch(inst, &operands)),
-            Op::Ret => {
-                self.ret(operands.pop().unwrap_or_default())?;
-                return Ok(Flow::Branch(SmallVec::new()));
-            }
+            Op::Ret => return self.ret(operands.pop().unwrap_or_default()).map(leaves),
+            Op::Resume => return self.resume(&operands[0]).map(leaves),
             Op::Unreachable => {
                 self.undefined_if(self.truth(true), "unreachable is reached");
-                return Ok(Flow::Branch(SmallVec::new()));
+                return Ok(leaves(()));
             }
+            Op::Call(_) | Op::Invoke(_) => return self.call(id, operands),
+            Op::LandingPad { .. } => self.landing_pad(inst)?,
             Op::Phi => {
                 let lanes = std::mem::take(&mut self.frame.values[id.index()]);
                 self.passed_through(inst.flags, &inst.ty, lanes)?
             }
-            Op::Call(call) if inst.op.intrinsic().is_some() && call.bundles.is_empty() => {
-                for (attrs, ty, lanes) in itertools::izip!(&call.attrs.params, types.iter(), operands.iter_mut()) {
-                    self.apply_attributes(attrs, ty, lanes)?;
-                }
-                let mut lanes =
-                    self.intrinsic(inst.op.intrinsic().expect("checked"), inst.flags, &inst.ty, &types, &operands)?;
-                self.apply_metadata(inst, &mut lanes);
-                self.apply_attributes(&call.attrs.result, &inst.ty, &mut lanes)?;
+            Op::Alloca { element, align, inalloca: false, swifterror: false } => {
+                smallvec![self.alloca(id, element, *align, operands.first().map(|count| count[0]))?]
+            }
+            Op::Store(access) if access.is_plain() => {
+                self.approximate_if(self.truth(inst.attachment("invariant.group").is_some()), "invariant memory has no model");
+                self.store(self.truth(true), operands[1][0], types[0], &operands[0], access.align)?;
+                Lanes::new()
+            }
+            Op::Load(access) => {
+                let mut lanes = match access.is_plain() {
+                    true => self.load(self.truth(true), operands[0][0], &inst.ty, access.align)?,
+                    false => self.opaque_access(inst, &types, &operands)?,
+                };
+                self.apply_metadata(inst, &mut lanes)?;
                 lanes
             }
+            Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Fence(_) => self.opaque_access(inst, &types, &operands)?,
             op => self.compute(op, inst.flags, &inst.ty, &types, &operands)?,
         };
         Ok(Flow::Next)
     }
 
-    fn branch(&mut self, inst: &Inst, operands: &[Lanes<D>]) -> Flow<D> {
+    fn branch(&mut self, inst: &Inst, operands: &[Lanes<D>]) -> Flow<'a, D> {
         let Some(tested) = operands.first() else { return Flow::Branch(smallvec![(self.truth(true), inst.blocks[0])]) };
         let tested = self.defined(tested[0], "a branch on undef or poison").bits;
         let Op::Switch(cases) = &inst.op else {
@@ -67,27 +75,6 @@ impl<D: Domain> Machine<'_, D> {
         let default = edges.iter().fold(self.truth(true), |none, &(taken, _)| none & !taken);
         edges.push((default, inst.blocks[0]));
         Flow::Branch(edges)
-    }
-
-    fn ret(&mut self, mut result: Lanes<D>) -> Result<(), Unsupported> {
-        let function = self.frame.function;
-        self.undefined_if(self.truth(function.attrs.function.has("noreturn")), "a noreturn function returns");
-        if let Some(index) = function.attrs.params.iter().position(|attrs| attrs.has("returned")) {
-            let mut promised = self.frame.arguments[index].clone();
-            reread(self.next_site(), &mut promised);
-            self.require_returned(&promised, &result);
-        }
-        self.apply_attributes(&function.attrs.result, &function.result, &mut result)?;
-        self.leave_if(Exit::Return, self.truth(true), result);
-        Ok(())
-    }
-
-    /// The `returned` attribute.
-    pub(super) fn require_returned(&mut self, argument: &[Lane<D>], result: &[Lane<D>]) {
-        for (given, returned) in argument.iter().zip(result).filter(|(a, b)| a.bits.width() == b.bits.width()) {
-            let differs = !given.poison & (returned.poison | returned.bits.differs(given.bits));
-            self.undefined_if(differs, "the result is not the returned argument");
-        }
     }
 
     /// What an instruction and a constant expression can both be.
@@ -102,6 +89,13 @@ impl<D: Domain> Machine<'_, D> {
         let floats = || FloatContext::new(format_of(types[0]), flags);
         Ok(match op {
             Op::Binary(op) => self.each_lane(operands, |machine, x| machine.binary(*op, flags, x[0], x[1])),
+            Op::ICmp(predicate) if types[0].is_pointer() => self.each_lane(operands, |machine, x| {
+                machine.compare_pointers(predicate.sign().is_some(), x[0], x[1]);
+                machine.icmp(*predicate, flags, x[0], x[1])
+            }),
+            Op::GetElementPtr(element) => {
+                self.each_lane::<_, Result<_, _>>(operands, |machine, x| machine.element_pointer(element, flags, x))?
+            }
             Op::ICmp(predicate) => self.each_lane(operands, |machine, x| machine.icmp(*predicate, flags, x[0], x[1])),
             Op::Float(op) => self.each_lane(operands, |machine, x| machine.float_binary(*op, floats(), x[0], x[1])),
             Op::FCmp(predicate) => {
@@ -137,14 +131,14 @@ impl<D: Domain> Machine<'_, D> {
         })
     }
 
-    /// Maps over the lanes of the first operand. A scalar operand serves every lane.
+    /// Maps over the lanes. A scalar operand serves every lane.
     pub(super) fn each_lane<T, C: FromIterator<T>>(
         &mut self,
         operands: &[Lanes<D>],
         mut compute: impl FnMut(&mut Self, &[Lane<D>]) -> T,
     ) -> C {
         let across = |index: usize| operands.iter().map(move |lanes| lanes[index.min(lanes.len() - 1)]);
-        (0..operands[0].len()).map(|index| compute(self, &across(index).collect::<SmallVec<[_; 3]>>())).collect()
+        (0..operands.iter().map(SmallVec::len).max().unwrap_or(0)).map(|index| compute(self, &across(index).collect::<SmallVec<[_; 3]>>())).collect()
     }
 
     /// The result of a `select` or a `phi` under its fast-math flags.
@@ -171,7 +165,9 @@ impl<D: Domain> Machine<'_, D> {
             CastOp::FpToSi => self.float_to_int(Signed, format_of(from), a, width),
             CastOp::UiToFp => Lane::of(a.bits.unary(smt::Op::IntToFloat(Unsigned, format_of(to))), &[a]),
             CastOp::SiToFp => Lane::of(a.bits.unary(smt::Op::IntToFloat(Signed, format_of(to))), &[a]),
-            _ => return Err(Unsupported::new(format_args!("the instruction {op}"))),
+            CastOp::PtrToInt | CastOp::PtrToAddr => self.pointer_to_int(a, width, op == CastOp::PtrToInt),
+            CastOp::IntToPtr => self.int_to_pointer(a),
+            CastOp::BitCast | CastOp::AddrSpaceCast => return Err(Unsupported::new(format_args!("the instruction {op}"))),
         })
     }
 }

@@ -2,18 +2,29 @@
 
 use smallvec::SmallVec;
 
-use super::value::{lane_types, reread, with_undef_words};
-use super::{BLOCK_WIDTH, Choice, Domain, Frame, Input, Lane, Lanes, Note, Role, Side, Site, Unsupported, Word};
-use crate::ir::{BlockId, DataLayout, InstId, Module, Op, Type, Value};
+use super::memory::{Memory, Space, State};
+use super::value::{reread, with_undef_words};
+use super::{Called, Choice, Domain, Ending, Exit, Frame, Input, Lane, Lanes, Note, Role, Run, Setting, Side, Site, Unsupported, Word};
+use crate::ir::{BlockId, DataLayout, Function, InstId, Module, Op, Type, Value};
 use crate::num::Bits;
 
 pub struct Machine<'a, D: Domain> {
     pub domain: D,
     pub frame: Frame<'a, D>,
-    /// Whether the run gets to the current instruction.
+    /// Whether the run gets to the current instruction, and with what.
     pub reached: Word<D>,
+    pub state: State<D>,
+    pub memory: Memory<D>,
+    pub(super) setting: &'a Setting,
     pub(super) module: &'a Module,
+    /// The function that is being checked.
+    pub(super) root: &'a Function,
     pub(super) layout: DataLayout,
+    /// The frames that wait for a call, each with the call's place.
+    pub(super) callers: Vec<(Frame<'a, D>, (BlockId, InstId))>,
+    pub(super) calls: Vec<Called<D>>,
+    pub(super) block: BlockId,
+    pub(super) current: Option<InstId>,
     undefined: Word<D>,
     block_site: Site,
     site: Site,
@@ -21,48 +32,32 @@ pub struct Machine<'a, D: Domain> {
 }
 
 /// Where control goes after an instruction.
-pub enum Flow<D: Domain> {
+pub enum Flow<'a, D: Domain> {
     Next,
     /// To the block whose condition holds; out of the function if there is none.
     Branch(SmallVec<[(Word<D>, BlockId); 2]>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Return,
-    Unwind,
-    /// A call never returns.
-    Diverge,
-}
-
-impl Exit {
-    pub const COUNT: usize = 3;
-}
-
-/// All the paths that leave a function in one way.
-#[derive(Clone)]
-pub struct Ending<D: Domain> {
-    pub reached: Word<D>,
-    pub result: Lanes<D>,
-}
-
-/// What a function did.
-pub struct Run<D: Domain> {
-    pub undefined: Word<D>,
-    /// By [`Exit`].
-    pub endings: [Option<Ending<D>>; Exit::COUNT],
+    /// Through the body of this function, between [`Machine::enter`] and [`Machine::leave`].
+    Enter(&'a Function, Vec<Lanes<D>>),
 }
 
 impl<'a, D: Domain> Machine<'a, D> {
     /// A machine at the entry of the function, with the environment's arguments.
-    pub fn start(domain: D, role: Role, side: Side<'a>) -> Result<Self, Unsupported> {
-        let site = Site::new(role);
+    pub fn start(domain: D, setting: &'a Setting, role: Role, side: Side<'a>) -> Result<Self, Unsupported> {
+        let (site, layout) = (Site::new(role), DataLayout::of(side.module));
         let mut machine = Machine {
             domain,
             frame: Frame::new(side.function, site.at(0))?,
             reached: Word::constant(domain, Bits::from_bool(true)),
+            state: State::initial(domain),
+            memory: Memory::new(domain, layout.pointer_width(0), side.function.attrs.function.has("null_pointer_is_valid")),
+            setting,
             module: side.module,
-            layout: DataLayout::of(side.module),
+            root: side.function,
+            layout,
+            callers: Vec::new(),
+            calls: Vec::new(),
+            block: BlockId::ENTRY,
+            current: None,
             undefined: Word::constant(domain, Bits::from_bool(false)),
             block_site: site,
             site: site.at(1),
@@ -72,42 +67,32 @@ impl<'a, D: Domain> Machine<'a, D> {
         Ok(machine)
     }
 
-    fn receive_arguments(&mut self) -> Result<(), Unsupported> {
-        let function = self.frame.function;
-        lane_types(&function.result)?;
-        if let Some(keyword) =
-            ["strictfp", "naked", "presplitcoroutine"].iter().find(|name| function.attrs.function.has(name))
-        {
-            return Err(Unsupported::new(format_args!("the attribute {keyword}")));
+    pub fn finish(mut self) -> Run<D> {
+        for ending in self.frame.endings.iter_mut().flatten() {
+            self.memory.release_to_caller(&mut ending.state);
         }
-        for (index, (param, attrs)) in (0..).zip(function.params.iter().zip(&function.attrs.params)) {
-            let types = lane_types(&param.ty)?;
-            let mut lanes: Lanes<D> = (0..).zip(types).map(|(lane, ty)| self.argument(index, lane, ty)).collect();
-            self.apply_attributes(attrs, &param.ty, &mut lanes)?;
-            self.frame.arguments.push(lanes);
+        let mut discarded = Vec::new();
+        for (index, attrs) in (0..).zip(&self.root.attrs.params).filter(|&(index, _)| self.setting.exclusive[index as usize]) {
+            let block = self.memory.block_word(Space::Exclusive.block(index));
+            discarded.extend(attrs.has("dead_on_return").then_some((Exit::Return, block)));
+            discarded.extend((attrs.has("dead_on_return") || attrs.has("dead_on_unwind")).then_some((Exit::Unwind, block)));
         }
-        Ok(())
-    }
-
-    fn argument(&mut self, index: u32, lane: u32, ty: &Type) -> Lane<D> {
-        let bits = self.read_input(Input::Argument(index, lane), &[], self.width_of(ty));
-        let value = Lane::new(bits, self.input(Input::ArgumentPoison(index, lane), &[], 1));
-        match ty {
-            Type::Ptr(_) => value.with_origin(self.input(Input::ArgumentBlock(index, lane), &[], BLOCK_WIDTH + 8)),
-            _ => value,
-        }
-    }
-
-    pub fn finish(self) -> Run<D> {
-        Run { undefined: self.undefined, endings: self.frame.endings }
+        let Frame { arguments, endings, .. } = self.frame;
+        Run { arguments, undefined: self.undefined, endings, calls: self.calls, memory: self.memory, discarded }
     }
 
     /// Starts a visit to the block, whose phis take these values.
     pub fn enter_block(&mut self, block: BlockId, phis: Vec<Lanes<D>>) {
-        self.block_site = self.frame.site_of(block);
+        (self.block, self.block_site) = (block, self.frame.site_of(block));
         for (id, lanes) in self.frame.function[block].insts.iter().zip(phis) {
             self.frame.values[id.index()] = lanes;
         }
+    }
+
+    /// Takes up an instruction again, after the call that it made.
+    pub(super) fn return_to(&mut self, block: BlockId, id: InstId) {
+        self.enter_block(block, Vec::new());
+        (self.current, self.site, self.sites_used) = (Some(id), self.block_site.at(id.0.into()).at(0), 0);
     }
 
     /// The values that the phis of `to` take on the edge from the current block, `from`.
@@ -123,8 +108,8 @@ impl<'a, D: Domain> Machine<'a, D> {
         .collect()
     }
 
-    pub fn step(&mut self, id: InstId) -> Result<Flow<D>, Unsupported> {
-        (self.site, self.sites_used) = (self.block_site.at(id.0.into()), 0);
+    pub fn step(&mut self, id: InstId) -> Result<Flow<'a, D>, Unsupported> {
+        (self.current, self.site, self.sites_used) = (Some(id), self.block_site.at(id.0.into()), 0);
         self.execute(id).map_err(|unsupported| unsupported.at(self.frame.function[id].span))
     }
 
@@ -150,13 +135,32 @@ impl<'a, D: Domain> Machine<'a, D> {
         if reached.never() {
             return;
         }
-        let slot = &mut self.frame.endings[exit as usize];
-        *slot = Some(match slot.take() {
-            None => Ending { reached, result },
-            Some(other) => {
-                Ending { reached: reached | other.reached, result: Lane::select_each(reached, &result, &other.result) }
-            }
-        });
+        let ending = match self.frame.endings[exit as usize].take() {
+            None => Ending { reached, result, state: self.state.clone() },
+            Some(other) => Ending {
+                reached: reached | other.reached,
+                result: Lane::select_each(reached, &result, &other.result),
+                state: self.memory.merge(reached, &self.state, &other.state),
+            },
+        };
+        self.frame.endings[exit as usize] = Some(ending);
+    }
+
+    pub(super) fn role(&self) -> Role {
+        self.site.role
+    }
+
+    pub(super) fn site_of_instruction(&self) -> Site {
+        self.site
+    }
+
+    /// Computes something that may or may not be needed, with sites of its own.
+    pub(super) fn aside<T>(&mut self, key: u64, compute: impl FnOnce(&mut Self) -> T) -> T {
+        let saved = (self.site, self.sites_used);
+        (self.site, self.sites_used) = (Site::new(self.role()).at(3).at(key), 0);
+        let result = compute(self);
+        (self.site, self.sites_used) = saved;
+        result
     }
 
     /// How many sites an instruction takes must not depend on what the domain happens to know.

@@ -5,8 +5,10 @@
 
 mod aggregate;
 mod attribute;
+mod call;
 mod constant;
 mod domain;
+mod entry;
 mod float;
 mod float_intrinsic;
 mod frame;
@@ -15,13 +17,19 @@ mod integer;
 mod integer_intrinsic;
 mod intrinsic;
 mod machine;
+pub mod memory;
+mod run;
+mod setting;
 mod value;
 mod word;
 
+pub use call::{Called, Deed, Recipient};
 pub use domain::{Choice, Domain, Input, Note, Role, Site, digest};
 pub use float::payload;
 pub use frame::Frame;
-pub use machine::{Ending, Exit, Flow, Machine, Run};
+pub use machine::{Flow, Machine};
+pub use run::{Ending, Exit, Run};
+pub use setting::Setting;
 pub use value::{BLOCK_WIDTH, Lane, Lanes, lane_types, reread};
 pub use word::Word;
 

@@ -1,0 +1,69 @@
+//! Promises that the target makes and the source does not, where they are no part of one run's meaning.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Attr, Attrs, Callee, CastOp, Function, Op};
+use crate::semantics::memory::Access;
+use crate::semantics::{Domain, Run, Word};
+
+/// When the target's aliasing promises are broken, as far as the source does not make the same ones.
+pub fn broken_alias_promises<D: Domain>(sides: [&Function; 2], source: &Run<D>, target: &Run<D>) -> Word<D> {
+    let accesses = &target.memory.accesses;
+    let is_new = |index: usize| {
+        let access = &accesses[index];
+        let same = |old: &Access<D>| old.pointer.bits.raw == access.pointer.bits.raw && old.claims == access.claims;
+        !source.memory.accesses.iter().any(same)
+    };
+    let annotated: Vec<(usize, bool)> = (0..accesses.len()).filter(|&index| !accesses[index].claims.is_empty()).map(|index| (index, is_new(index))).collect();
+    let pairs = annotated.iter().filter(|_| annotated.iter().any(|&(_, is_new)| is_new)).tuple_combinations().filter(|(a, b)| a.1 || b.1);
+    let mut broken = pairs.filter_map(|(a, b)| accesses[a.0].contradicts(&accesses[b.0])).fold(target.undefined.number(0), |any, next| any | next);
+    let params = (1..=u8::MAX).zip(sides[0].attrs.params.iter().zip(&sides[1].attrs.params));
+    for (tag, _) in params.filter(|(_, (old, new))| new.has("noalias") && !old.has("noalias")) {
+        for (a, b) in accesses.iter().tuple_combinations() {
+            let only_one = a.pointer.tag().is(tag) ^ b.pointer.tag().is(tag);
+            broken |= a.conflicts_with(b).map_or(broken, |conflict| conflict & only_one);
+        }
+    }
+    broken
+}
+
+/// A promise without a model that only the target makes.
+pub fn unchecked_promise(source: &Function, target: &Function) -> Option<String> {
+    let (new, old) = (promises(target, target), promises(source, target));
+    new.difference(&old).map(|(_, promise)| promise).min().map(|promise| format!("the target gains {promise}, which has no model"))
+}
+
+/// Each with the parameter that it is on. `target` says which of them could be broken at all.
+fn promises(function: &Function, target: &Function) -> FxHashSet<(Option<usize>, String)> {
+    let ops = || target.inst_ids().map(|id| &target[id].op);
+    let calls = ops().any(|op| op.call().is_some_and(|call| !matches!(call.callee, Callee::Intrinsic(_))));
+    let sees_addresses = calls || ops().any(|op| matches!(op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) | Op::ICmp(_)));
+    let is_open = |attr: &Attr, on_call: bool| match attr {
+        Attr::Flag(keyword) => match &**keyword {
+            "speculatable" | "dead_on_unwind" | "dead_on_return" => true,
+            "norecurse" | "nocallback" | "nofree" => calls && !on_call,
+            "noalias" => calls || on_call,
+            _ => false,
+        },
+        Attr::Typed(keyword, _) => &**keyword == "byval" && !on_call,
+        Attr::Captures(_) => sees_addresses && !on_call,
+        _ => matches!(attr, Attr::Initializes(_)),
+    };
+    let mut found = FxHashSet::default();
+    let mut add = |position, attrs: &Attrs, on_call| found.extend(attrs.iter().filter(|attr| is_open(attr, on_call)).map(|attr| (position, attr.to_string())));
+    add(None, &function.attrs.function, false);
+    add(Some(usize::MAX), &function.attrs.result, true);
+    for (index, attrs) in function.attrs.params.iter().enumerate() {
+        add(Some(index), attrs, false);
+    }
+    for inst in function.inst_ids().map(|id| &function[id]) {
+        let call = inst.op.call().filter(|call| !matches!(call.callee, Callee::Intrinsic(_)));
+        call.iter().flat_map(|call| &call.attrs.params).for_each(|attrs| add(None, attrs, true));
+    }
+    for inst in function.inst_ids().map(|id| &function[id]) {
+        let kinds = inst.metadata.iter().map(|(kind, _)| &**kind);
+        found.extend(kinds.filter(|kind| matches!(*kind, "invariant.load" | "invariant.group" | "callees")).map(|kind| (None, format!("!{kind}"))));
+    }
+    found
+}

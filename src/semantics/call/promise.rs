@@ -1,0 +1,121 @@
+//! What attributes promise that code does not do. To do it all the same is undefined behaviour.
+
+use super::Invocation;
+use crate::ir::{Access, Attr, Attrs, Captured, Intrinsic, MemoryEffects, Op};
+use crate::semantics::memory::{Kind, Space};
+use crate::semantics::setting::byval_type;
+use crate::semantics::{Domain, Lane, Machine, Word};
+
+/// Something that an unknown callee may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Deed {
+    IsUndefined,
+    Unwinds,
+    NeverReturns,
+    Frees,
+    Synchronizes,
+    TouchesStack,
+    /// Memory that the caller can reach, not by way of an argument.
+    Accesses(Access),
+    /// State that the caller cannot reach.
+    AccessesHidden(Access),
+    AccessesArgument(usize, Access),
+    Keeps(usize),
+    Returns(usize),
+}
+
+fn effects(attrs: &Attrs) -> MemoryEffects {
+    let written = attrs.iter().find_map(|attr| if let Attr::Memory(effects) = attr { Some(*effects) } else { None });
+    written.unwrap_or(MemoryEffects::everywhere(Access::all()))
+}
+
+fn hidden(effects: MemoryEffects) -> Access {
+    effects.inaccessible | effects.errno | effects.target[0] | effects.target[1]
+}
+
+/// What a parameter's attributes allow through it.
+fn allowed_through(attrs: &Attrs) -> Access {
+    let denials = [("readnone", Access::all()), ("readonly", Access::WRITE), ("writeonly", Access::READ)];
+    denials.into_iter().filter(|(keyword, _)| attrs.has(keyword)).fold(Access::all(), |left, (_, denied)| left - denied)
+}
+
+fn forbids_capture(attrs: &Attrs, by_return: bool) -> bool {
+    attrs.iter().any(|attr| {
+        matches!(attr, Attr::Captures(captures)
+            if !(captures.otherwise | if by_return { captures.by_return } else { Captured::empty() }).contains(Captured::READ_PROVENANCE))
+    })
+}
+
+impl<D: Domain> Invocation<'_, D> {
+    pub(super) fn rules_out(&self, deed: Deed) -> bool {
+        let denies = |part: fn(MemoryEffects) -> Access, access| self.function_attributes().any(|attrs| !part(effects(attrs)).contains(access));
+        let writes_nothing = || denies(|all| all.other | all.argument | hidden(all), Access::WRITE);
+        let intrinsic = self.inst.op.intrinsic();
+        match deed {
+            Deed::IsUndefined => !self.has("speculatable"),
+            Deed::Unwinds => self.has("nounwind") || intrinsic.is_some(),
+            Deed::NeverReturns => self.has("willreturn") || intrinsic == Some(Intrinsic::SideEffect) || self.has("mustprogress") && writes_nothing(),
+            Deed::Frees => self.has("nofree") || intrinsic.is_some() || writes_nothing(),
+            Deed::Synchronizes => self.has("nosync"),
+            Deed::TouchesStack => self.call.tail.as_deref().is_some_and(|marker| marker != "notail"),
+            // An operand bundle may read and write whatever the callee's own attributes say.
+            Deed::Accesses(access) => intrinsic.is_some() || denies(|all| all.other, access) && self.call.bundles.is_empty(),
+            Deed::AccessesHidden(access) => denies(hidden, access),
+            Deed::AccessesArgument(index, access) => {
+                denies(|all| all.argument, access) || self.argument_attributes(index).any(|attrs| !allowed_through(attrs).contains(access))
+            }
+            Deed::Keeps(index) => writes_nothing() || self.argument_attributes(index).any(|attrs| forbids_capture(attrs, false)),
+            Deed::Returns(index) => self.argument_attributes(index).any(|attrs| forbids_capture(attrs, true)),
+        }
+    }
+}
+
+impl<D: Domain> Machine<'_, D> {
+    /// Whether the function that is being checked rules out what a callee does, and so does it too.
+    pub(super) fn caller_rules_out(&self, deed: Deed, call: &Op) -> Word<D> {
+        let attrs = &self.root.attrs.function;
+        let own = effects(attrs);
+        let knows_nothing_private = || self.memory.escaped_blocks(&self.state).into_iter().fold(self.truth(true), |none, (when, _)| none & !when);
+        match deed {
+            Deed::Unwinds => self.truth(attrs.has("nounwind") && !matches!(call, Op::Invoke(_))),
+            Deed::NeverReturns => self.truth(attrs.has("willreturn")),
+            Deed::Frees => self.truth(attrs.has("nofree")) & knows_nothing_private(),
+            Deed::Synchronizes => self.truth(attrs.has("nosync")),
+            Deed::AccessesHidden(access) => self.truth(!hidden(own).contains(access)),
+            Deed::Accesses(access) if !own.other.contains(access) => knows_nothing_private(),
+            _ => self.truth(false),
+        }
+    }
+
+    /// Whether the pointer is based on a parameter for whose attributes this holds.
+    fn is_based_on(&self, pointer: Lane<D>, wanted: impl Fn(&Attrs) -> bool) -> Word<D> {
+        let params = (1..=u8::MAX).zip(&self.root.attrs.params).filter(|(_, attrs)| wanted(attrs));
+        params.fold(self.truth(false), |any, (tag, _)| any | pointer.tag().is(tag))
+    }
+
+    /// Holds an access to the attributes of the function that is being checked.
+    pub(in crate::semantics) fn require_permission(&mut self, when: Word<D>, pointer: Lane<D>, access: Access) {
+        let own = effects(&self.root.attrs.function);
+        let mut forbidden = self.is_based_on(pointer, |attrs| {
+            !allowed_through(attrs).contains(access) || !own.argument.contains(access) && byval_type(attrs).is_none()
+        });
+        if !own.other.contains(access) {
+            // A pointer that came back from a call or from memory has lost its tag, but may be an argument's.
+            let block = pointer.block();
+            let arguments = self.root_arguments().iter().flatten().filter(|lane| lane.is_pointer() && own.argument.contains(access));
+            let is_arguments = arguments.fold(self.truth(false), |any, argument| any | argument.block().equals(block));
+            forbidden |= pointer.tag().is(0) & Space::Shared.holds(block) & !is_arguments;
+        }
+        self.undefined_if(when & forbidden, "an access that the function's attributes rule out");
+    }
+
+    /// Holds a pointer that outlasts the function to its parameter's `captures`.
+    pub(in crate::semantics) fn capture_if(&mut self, when: Word<D>, pointer: Lane<D>, by_return: bool) {
+        let forbidden = self.is_based_on(pointer, |attrs| forbids_capture(attrs, by_return));
+        self.undefined_if(when & forbidden & !pointer.poison, "a pointer is captured though its attributes rule that out");
+    }
+
+    pub(in crate::semantics) fn is_on_stack(&self, block: Word<D>) -> Word<D> {
+        self.memory.is_kind(block, |kind| matches!(kind, Kind::Stack | Kind::Copy))
+    }
+}
