@@ -62,13 +62,13 @@ fn parting(source: &Run, target: &Run) -> Option<(usize, String)> {
     let root = target.poison_chain().last().copied().filter(|&step| target.trace.steps[step].poison_cause.is_some());
     let made_poison = root.map(|step| (step, format!("{} is poison in the target", target.name(step))));
     let branch = parting_branch(source, target);
-    // Where poison is to blame, values that merely share a name are beside the point.
-    let value = if made_poison.is_some() { None } else { parting_value(source, target) };
-    [branch, value, made_poison].into_iter().flatten().min_by_key(|(step, _)| *step).or_else(|| {
-        let outcomes = (source.outcome(), target.outcome());
-        let text = format!("the source {}, but the target {}", outcomes.0, outcomes.1);
-        Some((target.last_step()?, text)).filter(|_| outcomes.0 != outcomes.1)
-    })
+    [branch, made_poison, parting_value(source, target)].into_iter().flatten().min_by_key(|(step, _)| *step).or_else(
+        || {
+            let outcomes = (source.outcome(), target.outcome());
+            let text = format!("the source {}, but the target {}", outcomes.0, outcomes.1);
+            Some((target.last_step()?, text)).filter(|_| outcomes.0 != outcomes.1)
+        },
+    )
 }
 
 fn parting_branch(source: &Run, target: &Run) -> Option<(usize, String)> {
@@ -83,26 +83,25 @@ fn parting_branch(source: &Run, target: &Run) -> Option<(usize, String)> {
     Some((actual - 1, format!("from {from} the source goes to {expected}, but the target to {taken}")))
 }
 
-/// Compares the values of the same name, trip by trip.
+/// Compares the values of the same name and type that both sides compute equally often, trip by trip.
 fn parting_value(source: &Run, target: &Run) -> Option<(usize, String)> {
-    let name = |run: &Run, step: usize| {
-        let inst = &run.function[run.trace.steps[step].inst];
-        Some((inst.name.clone().filter(|name| name.parse::<u32>().is_err())?, inst.ty.clone()))
+    let by_name = |run: &Run| {
+        let named = run.trace.steps.iter().enumerate().filter_map(|(index, step)| {
+            let inst = &run.function[step.inst];
+            Some(((inst.name.clone().filter(|name| name.parse::<u32>().is_err())?, inst.ty.clone()), index))
+        });
+        named.into_group_map()
     };
-    let steps = (0..source.trace.steps.len()).rev();
-    let mut unmatched: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    steps
-        .filter_map(|step| Some((name(source, step)?, step)))
-        .for_each(|(key, step)| unmatched.entry(key).or_default().push(step));
-    let relevant = target.slice();
-    (0..target.trace.steps.len()).find_map(|step| {
-        let twin = unmatched.get_mut(&name(target, step)?)?.pop()?;
-        let differs = relevant[step]
-            && !source.is_poison(twin)
-            && source.trace.steps[twin].value != target.trace.steps[step].value;
-        let values = differs.then(|| (source.value(twin), target.value(step)))?;
-        Some((step, format!("{} is {} in the source, but {} in the target", target.name(step), values.0, values.1)))
-    })
+    let (expected, actual, relevant) = (by_name(source), by_name(target), target.leads_to_outcome());
+    let twins = actual.iter().filter_map(|(name, steps)| {
+        expected.get(name).filter(|twins| twins.len() == steps.len()).map(|twins| steps.iter().zip(twins))
+    });
+    let differs = |&(&step, &twin): &(&usize, &usize)| {
+        relevant[step] && !source.is_poison(twin) && source.trace.steps[twin].value != target.trace.steps[step].value
+    };
+    let (&step, &twin) = twins.flatten().filter(differs).min()?;
+    let (name, expected, actual) = (target.name(step), source.value(twin), target.value(step));
+    Some((step, format!("{name} is {expected} in the source, but {actual} in the target")))
 }
 
 fn listing(run: &Run, failing: &FxHashSet<InstId>) -> Listing {

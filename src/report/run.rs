@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::interp::{Datum, Outcome, Scalar, Trace};
-use crate::ir::{BlockId, Function, InstId, Op, Printer, Type, Value};
+use crate::ir::{BlockId, Function, Inst, InstId, Op, Printer, Type, Value};
 use crate::num::{Format, float};
 
 pub(super) struct Run<'a> {
@@ -79,8 +79,7 @@ impl<'a> Run<'a> {
 
     /// The first step in each block that ran.
     pub fn block_starts(&self) -> impl Iterator<Item = usize> {
-        (0..self.trace.steps.len())
-            .filter(|&step| step == 0 || self.function[self.trace.steps[step - 1].inst].op.is_terminator())
+        (0..self.trace.steps.len()).filter(|&step| step == 0 || self.inst(step - 1).op.is_terminator())
     }
 
     pub fn label(&self, block: BlockId) -> String {
@@ -101,7 +100,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn value(&self, step: usize) -> String {
-        show(&self.trace.steps[step].value, &self.function[self.trace.steps[step].inst].ty)
+        show(&self.trace.steps[step].value, &self.inst(step).ty)
     }
 
     pub fn is_poison(&self, step: usize) -> bool {
@@ -156,12 +155,14 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// For each step, whether the last step or a store, call or branch depends on it.
-    pub fn slice(&self) -> Vec<bool> {
-        let has_effect = |id: InstId| self.function[id].ty == Type::Void;
-        let mut needed: Vec<bool> = self.trace.steps.iter().map(|step| has_effect(step.inst)).collect();
-        for step in (0..needed.len()).rev() {
-            needed[step] |= Some(step) == self.last_step();
+    /// For each step, whether it carried poison into the outcome; or where none did, whether the last step or a
+    /// store, call or branch depends on it.
+    pub fn leads_to_outcome(&self) -> Vec<bool> {
+        let (chain, mut needed) = (self.poison_chain(), vec![false; self.trace.steps.len()]);
+        chain.iter().for_each(|&step| needed[step] = true);
+        for step in (0..needed.len()).rev().filter(|_| chain.is_empty()) {
+            let inst = self.inst(step);
+            needed[step] |= Some(step) == self.last_step() || inst.ty == Type::Void || matches!(inst.op, Op::Call(_));
             if needed[step] {
                 self.sources[step].iter().filter_map(|source| source.1).for_each(|earlier| needed[earlier] = true);
             }
@@ -171,22 +172,21 @@ impl<'a> Run<'a> {
 
     /// The instructions on the way from the start of the failure to where it shows.
     pub fn failing_insts(&self, start: Option<usize>) -> FxHashSet<InstId> {
-        let mut marked = vec![false; self.trace.steps.len()];
-        let chain = self.poison_chain();
-        let needed = self.slice();
-        if chain.is_empty()
-            && let Some(start) = start.filter(|&start| Some(start) != self.last_step())
-        {
+        let mut marked = self.leads_to_outcome();
+        if let Some(start) = start.filter(|&start| Some(start) != self.last_step() && self.poison_chain().is_empty()) {
+            let mut has_branched = false;
+            marked[..start].fill(false);
             for step in start..marked.len() {
                 let follows = self.sources[step].iter().any(|source| source.1.is_some_and(|earlier| marked[earlier]));
-                marked[step] = needed[step] && (step == start || follows);
+                marked[step] &= step == start || follows || has_branched && self.inst(step).op == Op::Phi;
+                has_branched |= marked[step] && self.inst(step).op.is_terminator();
             }
-        } else if chain.is_empty()
-            && let Some(last) = self.last_step()
-        {
-            self.sources[last].iter().filter_map(|source| source.1).for_each(|step| marked[step] = true);
         }
-        chain.into_iter().chain(start).chain(self.last_step()).for_each(|step| marked[step] = true);
+        start.into_iter().chain(self.last_step()).for_each(|step| marked[step] = true);
         self.trace.steps.iter().zip(marked).filter(|(_, marked)| *marked).map(|(step, _)| step.inst).collect()
+    }
+
+    fn inst(&self, step: usize) -> &Inst {
+        &self.function[self.trace.steps[step].inst]
     }
 }

@@ -17,6 +17,10 @@ mod scope;
 mod types;
 mod upgrade;
 
+use std::sync::mpsc;
+use std::thread;
+
+use itertools::izip;
 use rayon::prelude::*;
 
 pub use error::{ParseError, render_error};
@@ -64,9 +68,17 @@ fn parse_in_parallel(source: &Source) -> Option<Module> {
     starts.push(text.len());
     let lengths: Vec<_> = starts.par_windows(2).map(|part| parser::count_lines(&text[part[0]..part[1]])).collect();
     let lines: Vec<_> = lengths.iter().scan(1, |line, length| Some(std::mem::replace(line, *line + length))).collect();
-    let parse_part = |(part, line): (&[usize], u32)| Parser::new(source, part[0], line).part(part[1]).ok();
-    let parts: Option<Vec<Part>> = starts.par_windows(2).zip(lines).map(parse_part).collect();
-    let module = Part::join(parts?)?.finish(source).ok()?;
+    let (senders, receivers): (Vec<_>, Vec<_>) = lines.iter().map(|_| mpsc::channel()).unzip();
+    // Joining is serial, so it runs beside the parsing and not after it.
+    let join = || receivers.into_iter().try_fold(Part::default(), |whole, next| whole.join(next.recv().ok()?));
+    let whole = thread::scope(|scope| {
+        let joiner = thread::Builder::new().spawn_scoped(scope, join).ok()?;
+        izip!(starts.windows(2), lines, senders).par_bridge().try_for_each(|(part, line, sender)| {
+            sender.send(Parser::new(source, part[0], line).part(part[1]).ok()?).ok()
+        });
+        joiner.join().ok()?
+    });
+    let module = whole?.finish(source).ok()?;
     let is_valid = |index| ir::verify_function(&module, &module.functions[index]).is_ok();
     (ir::verify_globals(&module).is_ok() && (0..module.functions.len()).into_par_iter().all(is_valid)).then_some(module)
 }

@@ -14,8 +14,6 @@ use crate::ir::{Callee, DataLayout, Function, FunctionType, Global, Module, Name
 #[derive(Default)]
 pub(super) struct Part {
     pub module: Module,
-    /// With the offset of each. They enter the module's map at the end, when its size is known.
-    functions: Vec<Vec<(usize, Function)>>,
     pub type_names: FxHashSet<Name>,
     pub metadata_uses: Vec<(u32, usize)>,
     /// The intrinsics with no model that are called. They need no declaration.
@@ -23,40 +21,27 @@ pub(super) struct Part {
 }
 
 impl Part {
-    /// `None` if two parts define the same thing.
-    pub fn join(parts: Vec<Part>) -> Option<Part> {
-        let mut whole = Part::default();
-        for Part { module, functions, type_names, metadata_uses, intrinsics } in parts {
-            let into = &mut whole.module;
-            let is_new = type_names.into_iter().all(|name| whole.type_names.insert(name))
-                && module.globals.keys().chain(module.aliases.keys()).all(|name| !into.defines(name))
-                && module.metadata.into_iter().all(|(number, node)| into.metadata.insert(number, node).is_none());
-            is_new.then_some(())?;
-            into.triple = module.triple.or(into.triple.take());
-            into.data_layout = module.data_layout.or(into.data_layout.take());
-            into.types.extend(module.types);
-            into.globals.extend(module.globals);
-            into.aliases.extend(module.aliases);
-            into.named_metadata.extend(module.named_metadata);
-            into.directives.extend(module.directives);
-            whole.functions.extend(functions);
-            whole.metadata_uses.extend(metadata_uses);
-            whole.intrinsics.extend(intrinsics);
-        }
-        Some(whole)
+    /// Adds the part that follows. `None` if both define the same thing.
+    pub fn join(mut self, Part { module, type_names, metadata_uses, intrinsics }: Part) -> Option<Part> {
+        let into = &mut self.module;
+        let is_new = type_names.into_iter().all(|name| self.type_names.insert(name))
+            && module.globals.keys().chain(module.aliases.keys()).all(|name| !into.defines(name))
+            && module.functions.into_values().all(|function| add_function(into, function).is_ok())
+            && module.metadata.into_iter().all(|(number, node)| into.metadata.insert(number, node).is_none());
+        into.triple = module.triple.or(into.triple.take());
+        into.data_layout = module.data_layout.or(into.data_layout.take());
+        into.types.extend(module.types);
+        into.globals.extend(module.globals);
+        into.aliases.extend(module.aliases);
+        into.named_metadata.extend(module.named_metadata);
+        into.directives.extend(module.directives);
+        self.metadata_uses.extend(metadata_uses);
+        self.intrinsics.extend(intrinsics);
+        is_new.then_some(self)
     }
 
     pub fn finish(self, source: &Source) -> Result<Module> {
         let mut module = self.module;
-        module.functions.reserve(self.functions.iter().map(Vec::len).sum());
-        for (offset, function) in self.functions.into_iter().flatten() {
-            let name = function.name.clone();
-            let is_variable = module.globals.contains_key(&name) || module.aliases.contains_key(&name);
-            // Overloads on typed pointers now share one name.
-            if is_variable || module.functions.insert(name.clone(), function).is_some() && !name.starts_with("llvm.") {
-                return Err(source.error(offset, format!("{} is defined twice", global_name(&name))));
-            }
-        }
         for (name, ty) in self.intrinsics {
             if !module.defines(&name) && !name.starts_with("llvm.dbg.") {
                 let params = ty.params.iter().map(|ty| Param { ty: ty.clone(), name: None }).collect();
@@ -73,24 +58,22 @@ impl Part {
 impl Parser<'_, '_> {
     /// Reads up to this offset, at which a definition must start or the text end.
     pub(super) fn part(mut self, end: usize) -> Result<Part> {
-        let mut functions = Vec::new();
         while self.offset() < end {
-            if matches!(self.text, "define" | "declare") {
-                let (offset, function) = (self.offset(), self.function()?);
-                functions.extend(upgraded_declaration(function).map(|function| (offset, function)));
-            } else {
-                self.definition()?;
-            }
+            self.definition()?;
         }
         if self.offset() > end {
             return self.expected("a definition");
         }
-        self.part.functions.push(functions);
         Ok(self.part)
     }
 
     fn definition(&mut self) -> Result<()> {
         match (self.token, self.text) {
+            (_, "define" | "declare") => {
+                let (start, function) = (self.offset(), upgraded_declaration(self.function()?));
+                let added = function.map_or(Ok(()), |function| add_function(&mut self.part.module, function));
+                added.or_else(|name| self.defined_twice(start, &name))
+            }
             (Token::Local, _) => self.type_definition(),
             (Token::Global, _) => self.global(),
             (Token::MetadataNumber, _) => self.numbered_metadata(),
@@ -106,6 +89,10 @@ impl Parser<'_, '_> {
             }
             _ => self.expected("a definition such as `define`"),
         }
+    }
+
+    fn defined_twice(&self, offset: usize, name: &str) -> Result<()> {
+        self.fail_at(offset, format!("{} is defined twice", global_name(name)))
     }
 
     fn target(&mut self) -> Result<()> {
@@ -169,7 +156,7 @@ impl Parser<'_, '_> {
     fn global(&mut self) -> Result<()> {
         let (start, span, name) = (self.offset(), self.span(), self.global_name()?);
         if self.part.module.defines(&name) {
-            return self.fail_at(start, format!("{} is defined twice", global_name(&name)));
+            return self.defined_twice(start, &name);
         }
         self.expect("=")?;
         let (definition, mut linkage) = (self.offset(), self.linkage());
@@ -229,6 +216,14 @@ impl Parser<'_, '_> {
         properties.extend(self.function_attrs()?.iter().map(|attr| attr.to_string().into()));
         Ok(Global { name, ty, constant, initializer, align, address_space, linkage, properties, metadata, span })
     }
+}
+
+/// Fails with the name if it is taken. Intrinsics that were overloads on typed pointers may share one.
+fn add_function(module: &mut Module, function: Function) -> std::result::Result<(), Name> {
+    let name = function.name.clone();
+    let is_variable = module.globals.contains_key(&name) || module.aliases.contains_key(&name);
+    let is_taken = is_variable || module.functions.insert(name.clone(), function).is_some();
+    if is_taken && !name.starts_with("llvm.") { Err(name) } else { Ok(()) }
 }
 
 /// The printer declares the intrinsics that have a model, and debug intrinsics have become records.
