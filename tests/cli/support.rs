@@ -30,7 +30,7 @@ pub fn wrong(suffix: &str) -> String {
 }
 
 pub fn unsupported(suffix: &str) -> String {
-    pair(suffix, "call i8 asm \"one\", \"=r\"()", "call i8 asm \"two\", \"=r\"()")
+    pair(suffix, "va_arg ptr null, i8", "va_arg ptr undef, i8")
 }
 
 /// Refuting this takes the factors of a product of two 64-bit primes.
