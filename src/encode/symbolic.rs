@@ -24,37 +24,39 @@ pub struct Scope {
 pub struct Variable {
     pub site: Site,
     pub kind: VariableKind,
-}
-
-impl Variable {
-    pub fn is_open(self) -> bool {
-        matches!(self.kind, VariableKind::Read(Reading::Open, _))
-    }
-
-    pub fn is_settled(self) -> bool {
-        matches!(self.kind, VariableKind::Read(Reading::Settled, _))
-    }
-
-    /// The base of the input that this reads.
-    pub fn set(self) -> Option<Term> {
-        if let VariableKind::Read(_, set) = self.kind { set } else { None }
-    }
+    pub reading: Reading,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum VariableKind {
     Choice(Choice),
     /// Of the [`InputSet`] with this base; with none, of undef itself.
-    Read(Reading, Option<Term>),
+    Read(Option<Term>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
-    /// The next use reads again.
+    /// The next use makes it again.
     Open,
-    Frozen,
+    /// It is made once in a run.
+    Final,
     /// It is undefined behaviour if another read could matter.
     Settled,
+}
+
+impl Variable {
+    pub fn is_open(self) -> bool {
+        self.reading == Reading::Open
+    }
+
+    pub fn is_settled(self) -> bool {
+        self.reading == Reading::Settled
+    }
+
+    /// The base of the input that this reads.
+    pub fn set(self) -> Option<Term> {
+        if let VariableKind::Read(set) = self.kind { set } else { None }
+    }
 }
 
 /// An input that may be partly undef: any set of values.
@@ -146,15 +148,15 @@ impl Symbolic {
         self.approximations.borrow().clone()
     }
 
-    fn declare(&self, site: Site, kind: VariableKind, width: u32) -> Term {
+    fn declare(&self, site: Site, kind: VariableKind, reading: Reading, width: u32) -> Term {
         let term = self.terms_mut().symbol(site.symbol(width), &[], width);
-        self.variables.borrow_mut().insert(term, Variable { site, kind });
-        self.has_reads.set(self.has_reads.get() || matches!(kind, VariableKind::Read(..)));
+        self.variables.borrow_mut().insert(term, Variable { site, kind, reading });
+        self.has_reads.set(self.has_reads.get() || reading == Reading::Open);
         term
     }
 
     /// Rebuilds the terms with `replace`'s answer for each open read.
-    fn replace_reads(&self, raws: &mut [Term], mut replace: impl FnMut(Term, Site, Option<Term>) -> Term) {
+    fn replace_reads(&self, raws: &mut [Term], mut replace: impl FnMut(Term, Variable) -> Term) {
         let (mut order, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), raws.to_vec());
         while let Some(term) = pending.pop() {
             if self.varies(term) && seen.insert(term) {
@@ -168,7 +170,7 @@ impl Symbolic {
             let mut node = self.terms().node(old).clone();
             node.args.iter_mut().for_each(|arg| *arg = *fresh.get(arg).unwrap_or(arg));
             let new = match (self.variable(old), node.kind) {
-                (Some(Variable { site, kind: VariableKind::Read(_, set) }), _) => replace(old, site, set),
+                (Some(variable), _) => replace(old, variable),
                 (_, Kind::Op(op)) => self.apply(op, &node.args),
                 (_, Kind::Symbol(symbol)) => self.terms_mut().symbol(symbol, &node.args, node.width),
                 (_, Kind::Const(_)) => old,
@@ -178,10 +180,8 @@ impl Symbolic {
         raws.iter_mut().for_each(|raw| *raw = *fresh.get(raw).unwrap_or(raw));
     }
 
-    fn read_again(&self, site: Site, reading: Reading, raws: &mut [Term]) {
-        self.replace_reads(raws, |old, earlier, set| {
-            self.declare(site.rereading(earlier), VariableKind::Read(reading, set), self.width(old))
-        });
+    fn read_again(&self, site: Site, reading: Reading, old: Term, earlier: Variable) -> Term {
+        self.declare(site.rereading(earlier.site), earlier.kind, reading, self.width(old))
     }
 
     /// Collects the reads that the term's value gives away, so that it is undef exactly if one of them is.
@@ -239,11 +239,15 @@ impl Domain for &Symbolic {
     }
 
     fn choose(self, choice: Choice, site: Site, width: u32) -> Term {
-        self.declare(site, VariableKind::Choice(choice), width)
+        self.declare(site, VariableKind::Choice(choice), Reading::Final, width)
+    }
+
+    fn choose_per_read(self, choice: Choice, site: Site, width: u32) -> Term {
+        self.declare(site, VariableKind::Choice(choice), Reading::Open, width)
     }
 
     fn undef(self, site: Site, width: u32) -> Term {
-        self.declare(site, VariableKind::Read(Reading::Open, None), width)
+        self.declare(site, VariableKind::Read(None), Reading::Open, width)
     }
 
     fn read_input(self, site: Site, input: Input, arguments: &[Term], width: u32) -> Term {
@@ -262,7 +266,7 @@ impl Domain for &Symbolic {
             other: companion(0, width),
             spread: companion(1, 1),
         });
-        self.declare(site, VariableKind::Read(Reading::Open, Some(base)), width)
+        self.declare(site, VariableKind::Read(Some(base)), Reading::Open, width)
     }
 
     fn varies(self, raw: Term) -> bool {
@@ -291,30 +295,31 @@ impl Domain for &Symbolic {
     }
 
     fn reread(self, site: Site, raws: &mut [Term]) {
-        self.read_again(site, Reading::Open, raws);
+        self.replace_reads(raws, |old, earlier| self.read_again(site, Reading::Open, old, earlier));
     }
 
     fn freeze(self, site: Site, raws: &mut [Term]) {
-        self.read_again(site, Reading::Frozen, raws);
+        self.replace_reads(raws, |old, earlier| self.read_again(site, Reading::Final, old, earlier));
     }
 
     fn settle(self, site: Site, raws: &mut [Term]) -> Term {
         let mut exposed = FxHashSet::default();
         raws.iter().for_each(|&raw| self.exposed_reads(raw, &mut exposed));
         let mut is_undef = self.truth(false);
-        if !exposed.is_empty() {
-            self.replace_reads(raws, |read, _, set| {
-                if !exposed.contains(&read) {
-                    return read;
+        let mut copies = [raws.to_vec(), raws.to_vec()];
+        for (index, copy) in (0..).zip(&mut copies) {
+            self.replace_reads(copy, |old, earlier| match earlier.kind {
+                // A choice does not make a value undef, so both reads make the same.
+                VariableKind::Choice(_) => self.read_again(site.at(0), Reading::Final, old, earlier),
+                VariableKind::Read(set) if exposed.contains(&old) => {
+                    is_undef |= set.map_or(self.truth(true), |base| self.word(self.sets.borrow()[&base].spread));
+                    set.unwrap_or_else(|| self.word(old).number(0).raw)
                 }
-                is_undef |= set.map_or(self.truth(true), |base| self.word(self.sets.borrow()[&base].spread));
-                set.unwrap_or_else(|| self.word(read).number(0).raw)
+                VariableKind::Read(_) => self.read_again(site.at(index), Reading::Settled, old, earlier),
             });
         }
-        let mut second = raws.to_vec();
-        self.read_again(site.at(0), Reading::Settled, raws);
-        self.read_again(site.at(1), Reading::Settled, &mut second);
-        raws.iter().zip(second).fold(is_undef, |any, (&a, b)| any | self.word(a).differs(self.word(b))).raw
+        raws.copy_from_slice(&copies[0]);
+        raws.iter().zip(&copies[1]).fold(is_undef, |any, (&a, &b)| any | self.word(a).differs(self.word(b))).raw
     }
 
     fn note(self, note: Note, condition: Term, _: &'static str) {

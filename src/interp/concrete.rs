@@ -28,6 +28,7 @@ enum Recipe<'a> {
     Wide,
     /// Of one of these values; with none, of any.
     Read(Site, &'a [Bits]),
+    Choice(Site),
     Apply(Op, SmallVec<[Raw; 3]>),
 }
 
@@ -113,6 +114,15 @@ impl<'a> Concrete<'a> {
         self.keep(bits, Recipe::Read(site, members))
     }
 
+    /// What the site gives, when it makes this read or choice again.
+    fn again(&self, site: Site, old: Raw) -> Raw {
+        match self.recipe(old) {
+            Some(Recipe::Read(earlier, members)) => self.read(site.rereading(earlier), members, old.width),
+            Some(Recipe::Choice(earlier)) => self.choose_per_read(Choice::Variant, site.rereading(earlier), old.width),
+            _ => old,
+        }
+    }
+
     /// The values under these that hold undef, operands first.
     fn varying_under(&self, roots: &[Raw]) -> Vec<Raw> {
         let (mut seen, mut pending) = (FxHashSet::default(), roots.to_vec());
@@ -129,17 +139,16 @@ impl<'a> Concrete<'a> {
         order
     }
 
-    /// Computes the values again, with what `read` gives for each read of undef.
-    fn recompute(&self, raws: &mut [Raw], mut read: impl FnMut(Site, &'a [Bits], Raw) -> Raw) {
+    /// Computes the values again, with what `leaf` gives for each read of undef and each choice that follows one.
+    fn recompute(&self, raws: &mut [Raw], mut leaf: impl FnMut(Raw) -> Raw) {
         let mut fresh = FxHashMap::default();
         for old in self.varying_under(raws) {
             let new = match self.recipe(old) {
-                Some(Recipe::Read(site, members)) => read(site, members, old),
                 Some(Recipe::Apply(op, operands)) => self.apply(
                     op,
                     &operands.iter().map(|raw| *fresh.get(raw).unwrap_or(raw)).collect::<SmallVec<[_; 3]>>(),
                 ),
-                _ => old,
+                _ => leaf(old),
             };
             fresh.insert(old, new);
         }
@@ -153,7 +162,8 @@ impl<'a> Concrete<'a> {
         let mut random = fastrand::Rng::with_seed(0);
         (0..if raws.iter().any(|&raw| self.varies(raw)) { ATTEMPTS } else { 0 }).find_map(|attempt| {
             let mut others = raws.to_vec();
-            self.recompute(&mut others, |_, members, old| {
+            self.recompute(&mut others, |old| {
+                let Some(Recipe::Read(_, members)) = self.recipe(old) else { return old };
                 self.constant(match (members, attempt) {
                     ([], 0) => self.bits(old).not(),
                     ([], 1) => Bits::zero(old.width),
@@ -238,6 +248,10 @@ impl Domain for &Concrete<'_> {
         self.constant(self.inputs.environment.get(site.symbol(width), &[], width))
     }
 
+    fn choose_per_read(self, choice: Choice, site: Site, width: u32) -> Raw {
+        self.keep(self.bits(self.choose(choice, site, width)), Recipe::Choice(site))
+    }
+
     fn undef(self, site: Site, width: u32) -> Raw {
         self.read(site, &[], width)
     }
@@ -258,7 +272,7 @@ impl Domain for &Concrete<'_> {
     }
 
     fn reread(self, site: Site, raws: &mut [Raw]) {
-        self.recompute(raws, |earlier, members, old| self.read(site.rereading(earlier), members, old.width));
+        self.recompute(raws, |old| self.again(site, old));
     }
 
     fn freeze(self, site: Site, raws: &mut [Raw]) {
@@ -270,7 +284,8 @@ impl Domain for &Concrete<'_> {
         let mut second = raws.to_vec();
         let wavers = self.other_reading(raws).is_some();
         self.freeze(site.at(0), raws);
-        self.freeze(site.at(1), &mut second);
+        // A choice does not make a value undef, so both reads make the same.
+        self.recompute(&mut second, |old| self.again(site.at(matches!(self.recipe(old), Some(Recipe::Read(..))).into()), old));
         let differs = raws.iter().zip(second).any(|(&a, b)| self.bits(a) != self.bits(b));
         self.constant(Bits::from_bool(wavers || differs))
     }

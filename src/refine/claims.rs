@@ -30,6 +30,10 @@ pub fn broken_alias_promises<D: Domain>(sides: [&Function; 2], source: &Run<D>, 
 
 /// A promise without a model that only the target makes.
 pub fn unchecked_promise(source: &Function, target: &Function) -> Option<String> {
+    let modes = |function: &Function| ["denormal-fp-math", "denormal-fp-math-f32"].map(|key| function.attrs.function.string(key).map(str::to_owned));
+    if modes(source) != modes(target) {
+        return Some("the two functions assume different denormal modes".to_owned());
+    }
     let (new, old) = (promises(target, target), promises(source, target));
     new.difference(&old).map(|(_, promise)| promise).min().map(|promise| format!("the target gains {promise}, which has no model"))
 }

@@ -6,10 +6,10 @@ use super::claims::broken_alias_promises;
 use super::obligation::{Obligation, Observer, Requirement};
 use super::problem::Problem;
 use crate::interp::{Concrete, Datum, Inputs, Limits, Outcome, Scalar, Trace, execute};
-use crate::ir::Function;
+use crate::ir::{Function, Name};
 use crate::num::Bits;
 use crate::semantics::memory::{Place, Space};
-use crate::semantics::{Called, Domain, Input, Role, Run, Setting, Side, Unsupported, Word, lane_types};
+use crate::semantics::{ Input, Role, Run, Setting, Side, Unsupported, Word, lane_types};
 use crate::smt::{Kind, Model};
 
 const MOST_BYTES_COMPARED: usize = 1024;
@@ -62,19 +62,27 @@ pub fn compare(setting: &Setting, source: Side, target: Side, inputs: &Inputs, l
 }
 
 /// Why the difference may be one of this model only.
-fn doubt<D: Domain>(broken: &Requirement<D>, source: &Run<D>, target: &Run<D>) -> Option<&'static str> {
-    if let Some((expected, actual)) = broken.compared.filter(|(_, actual)| !actual.poison.always()) {
+fn doubt<'d, 'i>(broken: &Requirement<&'d Concrete<'i>>, source: &Run<&'d Concrete<'i>>, target: &Run<&'d Concrete<'i>>) -> Option<&'static str> {
+    let is_byte = broken.obligation == Obligation::Memory;
+    if let Some((expected, actual)) = broken.compared {
         let (old, new) = (expected.block(), actual.block());
-        let is_byte = broken.obligation == Obligation::Memory;
-        let is_other_object = Space::Local.holds(old) & (!new.is(0) | new.is(0).number(is_byte));
+        let is_other_object = Space::Local.holds(old) & (!new.is(0) | old.is(0).number(is_byte));
         let may_be_null = expected.bits.equals(actual.bits) & new.is(0) & expected.bits.is(0);
-        return (old.differs(new) & (is_other_object | may_be_null)).always().then_some("one object may stand for another");
+        if (!actual.poison & old.differs(new) & (is_other_object | may_be_null)).always() {
+            return Some("one object may stand for another");
+        }
+        if is_byte && actual.poison.always() && old.domain.datum(&[expected]).0 == [Scalar::Undef] {
+            return Some("LLVM takes bytes that were never written for poison, though LangRef says undef");
+        }
     }
-    let observable = || source.calls.iter().filter(|call| call.is_observable);
-    let may_commute = observable().any(|call| call.reads.shared.never()) && observable().map(|call| &call.recipient.name).unique().count() > 1;
-    let is_pure_in_source = |call: &Called<D>| source.calls.iter().any(|old| !old.is_observable && old.recipient.name == call.recipient.name);
-    let lost_purity = target.calls.iter().any(|call| call.is_observable && is_pure_in_source(call));
-    (lost_purity || may_commute && broken.obligation != Obligation::Defined).then_some("calls may be in another order without harm")
+    let [old, new] = [source, target].map(|run| run.calls.iter().filter(|call| call.is_observable).map(|call| &call.recipient.name).collect_vec());
+    let is_pure_in_source = |name: &&Name| source.calls.iter().any(|call| !call.is_observable && call.recipient.name == **name);
+    let is_limited = source.calls.iter().any(|call| call.is_observable && call.is_limited);
+    let is_reordered = old != new && old.iter().sorted().eq(new.iter().sorted());
+    if new.iter().any(is_pure_in_source) || is_limited && is_reordered {
+        return Some("calls may be in another order without harm");
+    }
+    (old != new && old.iter().any(|name| name.is_empty()) && broken.obligation == Obligation::Defined).then_some("an indirect call is not held to its callee's attributes")
 }
 
 pub fn inputs_of(problem: &Problem, function: &Function, mut model: Model) -> Inputs {

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::obligation::{Obligation, Observer};
 use super::surroundings::determinism;
-use crate::encode::{Encoded, Reading, Symbolic, Variable, VariableKind};
-use crate::semantics::{Choice, Input, Lane, Role, Word};
+use crate::encode::{Encoded, Reading, Symbolic, Variable};
+use crate::semantics::{Input, Lane, Role, Word};
 use crate::smt::Term;
 
 pub type Formula<'d> = Word<&'d Symbolic>;
@@ -123,14 +123,8 @@ impl<'d> Problem<'d> {
     }
 
     fn find_early_choices(&mut self) {
-        let steady: Vec<Term> =
-            self.compared.iter().filter(|(lane, _)| !lane.bits.varies()).map(|(lane, _)| lane.bits.raw).collect();
-        let behind_steady =
-            self.domain.variables_under(&steady).into_iter().filter(|(_, variable)| !variable.is_settled());
-        let frozen = self.source_variables.iter().copied().filter(|(_, variable)| {
-            matches!(variable.kind, VariableKind::Choice(Choice::Frozen) | VariableKind::Read(Reading::Frozen, _))
-        });
-        self.early = behind_steady.chain(frozen).map(|(term, _)| term).collect();
+        let once = self.source_variables.iter().filter(|(_, variable)| variable.reading == Reading::Final);
+        self.early = once.map(|(term, _)| *term).collect();
     }
 
     fn describe_input_sets(&mut self, roots: &[Term]) {

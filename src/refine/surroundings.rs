@@ -6,10 +6,16 @@
 use itertools::Itertools;
 
 use super::obligation::{probe, probed_places, refines};
+use crate::semantics::memory::Space;
 use crate::semantics::{Called, Domain, Role, Run, Site, Word, digest};
 
 pub fn facts<D: Domain>(source: &Run<D>, target: &Run<D>) -> Vec<Word<D>> {
     let mut facts = source.memory.facts();
+    // LLVM replaces a pointer that equals null by null.
+    for pointer in source.arguments.iter().flatten().filter(|lane| lane.is_pointer() && !lane.bits.varies()) {
+        let is_plain = pointer.block().equals(source.memory.block_at(pointer.bits.number(0))) | !Space::Shared.holds(pointer.block());
+        facts.push(!pointer.bits.is(0) | is_plain);
+    }
     for run in [source, target] {
         facts.extend(run.memory.extents().iter().tuple_combinations().map(|(a, b)| a.is_apart_from(b)));
     }

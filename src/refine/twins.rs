@@ -49,8 +49,8 @@ impl<'p, 'd> Twins<'p, 'd> {
         let node = terms.node(term);
         if let Some(variable) = self.problem.domain.variable(term) {
             let hash = match variable.kind {
-                VariableKind::Read(_, Some(base)) => self.hash(base),
-                VariableKind::Read(_, None) => digest(node.width),
+                VariableKind::Read(Some(base)) => self.hash(base),
+                VariableKind::Read(None) => digest(node.width),
                 VariableKind::Choice(choice) => digest((choice, node.width)),
             };
             let of_source = variable.site.role == Role::Source;

@@ -103,7 +103,7 @@ impl Witness {
         }
         let word = problem.domain.word(choice);
         let value = match variable.kind {
-            VariableKind::Read(_, Some(base)) => {
+            VariableKind::Read(Some(base)) => {
                 let admitted = problem.members[&base].iter().find(|&&member| Witness::admits(problem, choice, member));
                 admitted.copied().unwrap_or(base)
             }

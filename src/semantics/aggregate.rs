@@ -73,13 +73,17 @@ impl<D: Domain> Machine<'_, D> {
         replaced.map(|lane| self.indexed(lane, index, vector.len())).collect()
     }
 
-    pub(super) fn shuffle(&self, first: &[Lane<D>], second: &[Lane<D>], mask: &[Option<u32>]) -> Lanes<D> {
-        let pick = |entry: &Option<u32>| match entry.map(|index| index as usize) {
-            Some(index) if index < first.len() => first[index],
-            Some(index) => second[index - first.len()],
-            None => {
-                self.poison_if(Lane::defined(first[0].bits.number(0)), self.truth(true), "a poison lane in the mask")
+    pub(super) fn shuffle(&mut self, first: &[Lane<D>], second: &[Lane<D>], mask: &[Option<u32>]) -> Lanes<D> {
+        let mut taken = vec![false; 2 * first.len()];
+        let pick = |entry: &Option<u32>| {
+            let Some(index) = entry.map(|index| index as usize) else {
+                return self.poison_if(Lane::defined(first[0].bits.number(0)), self.truth(true), "a poison lane in the mask");
+            };
+            let mut lane = [if index < first.len() { first[index] } else { second[index - first.len()] }];
+            if std::mem::replace(&mut taken[index], true) {
+                self.separate(&mut lane);
             }
+            lane[0]
         };
         mask.iter().map(pick).collect()
     }

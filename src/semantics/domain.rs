@@ -24,6 +24,8 @@ pub trait Domain: Copy {
     /// What one run decides for itself. Zero is the most ordinary decision.
     fn choose(self, choice: Choice, site: Site, width: u32) -> Self::Raw;
 
+    /// A choice of an operation on undef, which is made anew with each read of its operands.
+    fn choose_per_read(self, choice: Choice, site: Site, width: u32) -> Self::Raw;
     /// One read of undef.
     fn undef(self, site: Site, width: u32) -> Self::Raw;
     /// One read of an input, which may be partly undef.
@@ -130,6 +132,8 @@ pub enum Input {
     /// (effect, block)
     Writes,
     Frees,
+    /// (block)
+    AllocationFails,
     /// Stands for the contents of memory after the change at this site.
     Version(Site),
     /// Part of a place in memory at which two runs are compared.

@@ -20,6 +20,8 @@ impl<D: Domain> Machine<'_, D> {
             let types = lane_types(&param.ty)?;
             let mut lanes: Lanes<D> = (0..).zip(types).map(|(lane, ty)| self.argument(index, lane, ty, attrs)).collect();
             self.apply_attributes(attrs, &param.ty, &mut lanes)?;
+            let is_dead = attrs.has("dead_on_return") || attrs.has("dead_on_unwind");
+            self.approximate_if(self.truth(is_dead && !self.setting.exclusive[index as usize]), "dead_on_return and dead_on_unwind need noalias");
             if self.setting.lasting[index as usize] {
                 lanes.iter().for_each(|lane| self.memory.keep_alive(lane.block()));
             }

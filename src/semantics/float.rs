@@ -63,7 +63,7 @@ impl<D: Domain> Machine<'_, D> {
         let exact = compute(self, &numbers);
         let result = match self.denormal_mode(Direction::Output, context.to) {
             Some(_) => {
-                self.choose(Choice::Variant, 1).select(self.flushed(Direction::Output, context.to, exact), exact)
+                self.choose_for_operands(Choice::Variant, 1).select(self.flushed(Direction::Output, context.to, exact), exact)
             }
             None => exact,
         };
@@ -77,7 +77,7 @@ impl<D: Domain> Machine<'_, D> {
         if flags.contains(Flags::NNAN) {
             return result;
         }
-        let chosen = self.choose(Choice::Nan(to), to.width());
+        let chosen = self.choose_for_operands(Choice::Nan(to), to.width());
         if result.is_nan(to).never() {
             return result;
         }
@@ -123,7 +123,7 @@ impl<D: Domain> Machine<'_, D> {
             return lane;
         }
         let bits = number(lane, true);
-        let flip = bits.in_class(format, FloatClass::ZERO) & self.choose(Choice::Variant, 1);
+        let flip = bits.in_class(format, FloatClass::ZERO) & self.choose_for_operands(Choice::Variant, 1);
         Lane::new(flip.select(bits.unary(Op::FNeg(format)), bits), lane.poison)
     }
 

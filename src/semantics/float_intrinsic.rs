@@ -41,7 +41,7 @@ impl<D: Domain> Machine<'_, D> {
             Fma => self.arithmetic(context, lanes, |_, x| x[0].ternary(Op::Fma(format), x[1], x[2])),
             FMulAdd => self.arithmetic(context, lanes, |machine, x| {
                 let apart = x[0].binary(Op::FMul(format), x[1]).binary(Op::FAdd(format), x[2]);
-                machine.choose(Choice::Variant, 1).select(apart, x[0].ternary(Op::Fma(format), x[1], x[2]))
+                machine.choose_for_operands(Choice::Variant, 1).select(apart, x[0].ternary(Op::Fma(format), x[1], x[2]))
             }),
             Floor | Ceil | Trunc | Rint | NearbyInt | Round | RoundEven => {
                 let op = Op::FRound(format, rounding(intrinsic)?);
@@ -103,7 +103,7 @@ impl<D: Domain> Machine<'_, D> {
                 // A signaling NaN gives NaN, unless it is treated as quiet, which any operation may do.
                 let signals =
                     x.in_class(format, FloatClass::SIGNALING_NAN) | y.in_class(format, FloatClass::SIGNALING_NAN);
-                x_nan & y_nan | signals & self.choose(Choice::Variant, 1)
+                x_nan & y_nan | signals & self.choose_for_operands(Choice::Variant, 1)
             }
         };
         gives_nan.select(nan, x_nan.select(y, y_nan.select(x, best)))

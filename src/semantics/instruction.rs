@@ -27,6 +27,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         let count = if matches!(inst.op, Op::Phi | Op::LandingPad { .. }) { 0 } else { inst.operands.len() };
         let mut operands = (0..count).map(|position| self.operand(id, position)).collect::<Result<Vec<_>, _>>()?;
         let types: SmallVec<[&Type; 3]> = inst.operands[..count].iter().map(|operand| function.type_of(operand)).collect();
+        self.operands_vary = operands.iter().flatten().any(|lane| lane.varies());
         let leaves = |()| Flow::Branch(SmallVec::new());
         self.frame.values[id.index()] = match &inst.op {
             Op::Br | Op::Switch(_) => return Ok(self.branch(inst, &operands)),
@@ -40,6 +41,7 @@ impl<'a, D: Domain> Machine<'a, D> {
             Op::LandingPad { .. } => self.landing_pad(inst)?,
             Op::Phi => {
                 let lanes = std::mem::take(&mut self.frame.values[id.index()]);
+                self.operands_vary = lanes.iter().any(|lane| lane.varies());
                 self.passed_through(inst.flags, &inst.ty, lanes)?
             }
             Op::Alloca { element, align, inalloca: false, swifterror: false } => {
@@ -94,7 +96,9 @@ impl<'a, D: Domain> Machine<'a, D> {
                 machine.icmp(*predicate, flags, x[0], x[1])
             }),
             Op::GetElementPtr(element) => {
-                self.each_lane::<_, Result<_, _>>(operands, |machine, x| machine.element_pointer(element, flags, x))?
+                let mut lanes = self.each_lane::<_, Result<Lanes<D>, _>>(operands, |machine, x| machine.element_pointer(element, flags, x))?;
+                self.separate(&mut lanes[1..]);
+                lanes
             }
             Op::ICmp(predicate) => self.each_lane(operands, |machine, x| machine.icmp(*predicate, flags, x[0], x[1])),
             Op::Float(op) => self.each_lane(operands, |machine, x| machine.float_binary(*op, floats(), x[0], x[1])),
@@ -141,8 +145,8 @@ impl<'a, D: Domain> Machine<'a, D> {
         (0..operands.iter().map(SmallVec::len).max().unwrap_or(0)).map(|index| compute(self, &across(index).collect::<SmallVec<[_; 3]>>())).collect()
     }
 
-    /// The result of a `select` or a `phi` under its fast-math flags.
-    fn passed_through(&mut self, flags: Flags, ty: &Type, mut lanes: Lanes<D>) -> Result<Lanes<D>, Unsupported> {
+    /// The result of a `select`, a `phi` or a call under its fast-math flags.
+    pub(super) fn passed_through(&mut self, flags: Flags, ty: &Type, mut lanes: Lanes<D>) -> Result<Lanes<D>, Unsupported> {
         if !flags.is_empty() {
             for (lane, ty) in lanes.iter_mut().zip(lane_types(ty)?) {
                 *lane = self.with_value_flags(FloatContext::new(format_of(ty), flags), *lane, &[]);

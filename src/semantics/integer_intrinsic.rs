@@ -138,7 +138,7 @@ impl<D: Domain> Machine<'_, D> {
         inexact: Word<D>,
     ) -> Word<D> {
         let width = lanes[0].bits.width();
-        let wide = down + (inexact & self.choose(Choice::Variant, 1)).resize(Unsigned, down.width());
+        let wide = down + (inexact & self.choose_for_operands(Choice::Variant, 1)).resize(Unsigned, down.width());
         let (narrow, fits) = (wide.extract(0, width), wide.fits(sign, width));
         if saturate {
             return fits.select(narrow, wide.negative().select(narrow.min_value(sign), narrow.max_value(sign)));

@@ -25,6 +25,8 @@ pub struct Machine<'a, D: Domain> {
     pub(super) calls: Vec<Called<D>>,
     pub(super) block: BlockId,
     pub(super) current: Option<InstId>,
+    /// Whether the current instruction has an operand that holds undef.
+    pub(super) operands_vary: bool,
     undefined: Word<D>,
     block_site: Site,
     site: Site,
@@ -58,6 +60,7 @@ impl<'a, D: Domain> Machine<'a, D> {
             calls: Vec::new(),
             block: BlockId::ENTRY,
             current: None,
+            operands_vary: false,
             undefined: Word::constant(domain, Bits::from_bool(false)),
             block_site: site,
             site: site.at(1),
@@ -194,6 +197,22 @@ impl<'a, D: Domain> Machine<'a, D> {
     pub(super) fn choose(&mut self, choice: Choice, width: u32) -> Word<D> {
         let site = self.next_site();
         self.reached.with(self.domain.choose(choice, site, width))
+    }
+
+    /// A choice that is part of computing a number from the operands.
+    pub(super) fn choose_for_operands(&mut self, choice: Choice, width: u32) -> Word<D> {
+        if !self.operands_vary {
+            return self.choose(choice, width);
+        }
+        let site = self.next_site();
+        self.reached.with(self.domain.choose_per_read(choice, site, width))
+    }
+
+    /// Lets lanes that are copies of one another each read undef for itself.
+    pub(super) fn separate(&mut self, lanes: &mut [Lane<D>]) {
+        for lane in lanes {
+            reread(self.next_site(), std::slice::from_mut(lane));
+        }
     }
 
     pub(super) fn undef(&mut self, width: u32) -> Word<D> {

@@ -6,7 +6,7 @@ use super::{Deed, Invocation};
 use crate::ir::{Access, Call, Callee, Intrinsic, Type};
 use crate::num::Sign::Unsigned;
 use crate::semantics::memory::{Fill, Kind, Place, Space};
-use crate::semantics::{Choice, Domain, Lane, Lanes, Machine, Unsupported, Word};
+use crate::semantics::{Choice, Domain, Input, Lane, Lanes, Machine, Role, Unsupported, Word};
 use crate::smt::Op;
 
 /// Math functions that never set `errno`, then those that may. Each also has forms that end in `f` and `l`.
@@ -117,12 +117,16 @@ impl<'a, D: Domain> Machine<'a, D> {
         Some(Lane::of(bits.resize(Unsigned, width), &[lane]))
     }
 
-    /// A new block, or null: the allocator may always fail.
+    /// A new block, or null.
     fn heap_block(&mut self, invocation: &Invocation<'a, D>, size: Word<D>, overflows: Word<D>) -> Result<Lane<D>, Unsupported> {
-        let fails = self.choose(Choice::Variant, 1) | overflows | size.negative();
         let promised = invocation.attributes(|attrs| Some(&attrs.result)).filter_map(|attrs| attrs.align()).max();
         let pointer = self.allocate(invocation.id, Kind::Heap, size, promised.unwrap_or(1))?;
-        Ok(Lane::select(fails, self.zero(&Type::PTR), pointer))
+        // The environment decides on failure; but an optimizer may find the memory elsewhere.
+        let mut fails = self.input(Input::AllocationFails, &[pointer.block()], 1);
+        if self.role() == Role::Source {
+            fails &= !self.choose(Choice::Variant, 1);
+        }
+        Ok(Lane::select(fails | overflows | size.negative(), self.zero(&Type::PTR), pointer))
     }
 
     fn calloc(&mut self, invocation: &Invocation<'a, D>) -> Result<Lane<D>, Unsupported> {

@@ -12,7 +12,7 @@ use smallvec::smallvec;
 
 use super::setting::is_interposable;
 use super::{Domain, Exit, Flow, Frame, Lane, Lanes, Machine, Unsupported, digest};
-use crate::ir::{Attrs, Call, Callee, Function, Inst, InstId, Intrinsic, Op, Type};
+use crate::ir::{Attrs, Call, Callee, Flags, Function, Inst, InstId, Intrinsic, Op, Type};
 use crate::num::Sign;
 
 /// How deep calls of defined functions are followed.
@@ -83,6 +83,10 @@ impl<'a, D: Domain> Machine<'a, D> {
         if invocation.declaration.is_some_and(|callee| callee.convention != call.convention) {
             self.approximate_if(self.truth(true), "the calling conventions of a call and its callee differ");
         }
+        if call.is_tail() && matches!(call.callee, Callee::Intrinsic(intrinsic) if moves_bytes(intrinsic)) {
+            let on_stack = self.is_on_stack(invocation.scalar(0).block()) | self.is_on_stack(invocation.scalar(1).block());
+            self.undefined_if(on_stack & !invocation.scalar(2).bits.is(0), "a tail call accesses its caller's stack");
+        }
         let mut unwinds = self.truth(false);
         let result = match &call.callee {
             Callee::Intrinsic(Intrinsic::Assume) => {
@@ -95,7 +99,10 @@ impl<'a, D: Domain> Machine<'a, D> {
         let result = match (result, invocation.declaration) {
             (Some(result), _) => result,
             (None, Some(callee)) if self.follows(callee, &invocation) => return Ok(Flow::Enter(callee, invocation.arguments)),
-            (None, _) => self.opaque_call(&invocation, &extra, &mut unwinds)?,
+            (None, _) => {
+                let result = self.opaque_call(&invocation, &extra, &mut unwinds)?;
+                self.under_fast_math_flags(&invocation, result)?
+            }
         };
         let Op::Invoke(_) = invocation.inst.op else {
             self.unwind_if(unwinds);
@@ -109,6 +116,16 @@ impl<'a, D: Domain> Machine<'a, D> {
         let caught = self.is_caught(pad);
         self.unwind_if(unwinds & !caught);
         Ok(Flow::Branch(smallvec![(!unwinds, normal), (unwinds, pad)]))
+    }
+
+    fn under_fast_math_flags(&mut self, invocation: &Invocation<'a, D>, result: Lanes<D>) -> Result<Lanes<D>, Unsupported> {
+        let flags = invocation.inst.flags;
+        self.approximate_if(self.truth(flags.intersects(Flags::REWRITE | Flags::NSZ)), "fast-math flags on a call have no model");
+        let mut result = self.passed_through(flags, &invocation.inst.ty, result)?;
+        for (format, floats) in invocation.types.iter().zip(&invocation.arguments).filter_map(|(ty, lanes)| Some((ty.format()?, lanes))) {
+            result.iter_mut().for_each(|lane| *lane = self.excluding_classes(flags, format, *lane, floats));
+        }
+        Ok(result)
     }
 
     fn accept_result(&mut self, invocation: &Invocation<'a, D>, mut result: Lanes<D>) -> Result<(), Unsupported> {
@@ -217,7 +234,15 @@ impl<'a, D: Domain> Machine<'a, D> {
         for number in callee.stack {
             self.set_alive(self.memory.block_word(number), false);
         }
-        self.accept_result(&invocation, ending.result)
+        let result = self.under_fast_math_flags(&invocation, ending.result)?;
+        self.accept_result(&invocation, result)
+    }
+}
+
+impl Call {
+    /// Whether it promises not to access its caller's stack.
+    fn is_tail(&self) -> bool {
+        self.tail.as_deref().is_some_and(|marker| marker != "notail")
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Called<D: Domain> {
     pub reached: Word<D>,
     pub effect: Word<D>,
     pub is_observable: bool,
+    /// Whether attributes keep it from some of what any call may touch.
+    pub is_limited: bool,
     pub arguments: Lanes<D>,
     pub argument_types: Vec<Type>,
     /// Of a call that is not observable: what its effect is a function of, besides memory.
@@ -79,6 +81,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         let signature = digest((&call.ty, &argument_types, &call.convention, &call.bundles));
         let is_observable = [Deed::Accesses(Access::WRITE), Deed::AccessesHidden(Access::WRITE)].iter().any(|&deed| !invocation.rules_out(deed));
         let mut called = self.begin_call(Recipient { name, address, signature }, is_observable, arguments, argument_types);
+        called.is_limited = invocation.rules_out(Deed::Accesses(Access::WRITE)) || invocation.rules_out(Deed::AccessesHidden(Access::WRITE));
         if !is_observable {
             self.derive_effect(&mut called, invocation, &pointers);
         }
@@ -151,7 +154,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         }
         let (effect, never) = (self.state.calls, self.truth(false));
         let reads = Reach { effect, shared: never, blocks: Vec::new(), known: Vec::new() };
-        Called { recipient, site: self.site_of_instruction(), reached: self.reached, effect, is_observable, arguments, argument_types, key: Vec::new(), reads, state: self.state.clone() }
+        Called { recipient, site: self.site_of_instruction(), reached: self.reached, effect, is_observable, is_limited: false, arguments, argument_types, key: Vec::new(), reads, state: self.state.clone() }
     }
 
     /// The effect of a call that is not observable.
@@ -200,7 +203,7 @@ impl<'a, D: Domain> Machine<'a, D> {
             for &(index, pointer) in pointers {
                 let does = conduct(self, always, Deed::AccessesArgument(index, access));
                 self.require_permission(does & !pointer.poison, pointer, access);
-                blocks.push((does, pointer.block()));
+                blocks.push((does & (!pointer.bits.is(0) | self.truth(self.memory.null_is_valid)), pointer.block()));
             }
             blocks.iter_mut().for_each(|(when, block)| *when &= touches_stack | !self.is_on_stack(*block));
             blocks.retain(|(when, _)| !when.never());

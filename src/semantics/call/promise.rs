@@ -57,7 +57,7 @@ impl<D: Domain> Invocation<'_, D> {
             Deed::NeverReturns => self.has("willreturn") || intrinsic == Some(Intrinsic::SideEffect) || self.has("mustprogress") && writes_nothing(),
             Deed::Frees => self.has("nofree") || intrinsic.is_some() || writes_nothing(),
             Deed::Synchronizes => self.has("nosync"),
-            Deed::TouchesStack => self.call.tail.as_deref().is_some_and(|marker| marker != "notail"),
+            Deed::TouchesStack => self.call.is_tail(),
             // An operand bundle may read and write whatever the callee's own attributes say.
             Deed::Accesses(access) => intrinsic.is_some() || denies(|all| all.other, access) && self.call.bundles.is_empty(),
             Deed::AccessesHidden(access) => denies(hidden, access),

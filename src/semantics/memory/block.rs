@@ -175,7 +175,7 @@ impl<D: Domain> Memory<D> {
     }
 
     /// The block that an integer points into.
-    pub(in crate::semantics) fn block_at(&self, address: Word<D>) -> Word<D> {
+    pub fn block_at(&self, address: Word<D>) -> Word<D> {
         let shared = self.input(Input::BlockAt, &[address], Space::INDEX_WIDTH).resize(Sign::Unsigned, BLOCK_WIDTH);
         if self.null_is_valid { shared } else { address.is(0).select(shared.number(0), shared) }
     }

@@ -4,7 +4,7 @@ use crate::ir::Type;
 use crate::num::Sign;
 use crate::semantics::aggregate::regroup;
 use crate::semantics::value::lane_count;
-use crate::semantics::{Domain, Lane, Lanes, Machine, Unsupported};
+use crate::semantics::{BLOCK_WIDTH, Domain, Lane, Lanes, Machine, Unsupported};
 
 /// The most bytes that one access may have.
 const MOST_BYTES: u64 = 1 << 14;
@@ -54,7 +54,13 @@ impl<D: Domain> Machine<'_, D> {
             }
             for (index, byte) in regroup(&padded, 8, self.layout.big_endian).into_iter().enumerate() {
                 let pointer = own.get(index / (size / own.len()).max(1)).filter(|lane| lane.is_pointer());
-                bytes[offset + index] = Some(pointer.map_or(byte, |pointer| byte.with_origin(pointer.origin())));
+                // The other bytes only show that they are part of a pointer, by a tag with no block.
+                let is_first = index % (size / own.len()).max(1) == 0;
+                let origin = |pointer: &Lane<D>| match is_first {
+                    true => pointer.origin(),
+                    false => pointer.origin().number(1 << BLOCK_WIDTH),
+                };
+                bytes[offset + index] = Some(pointer.map_or(byte, |pointer| byte.with_origin(origin(pointer))));
             }
         }
         Ok(bytes.into_iter().map(|byte| byte.unwrap_or_else(|| Lane::defined(self.undef(8)))).collect())
@@ -75,7 +81,7 @@ impl<D: Domain> Machine<'_, D> {
             };
             for (index, lane) in group.into_iter().enumerate() {
                 let origin = own[index * width as usize / 8].origin();
-                let punned = if ty.is_pointer() { origin.is(0) & !lane.bits.is(0) } else { !origin.is(0) };
+                let punned = if ty.is_pointer() { origin.extract(0, BLOCK_WIDTH).is(0) & !lane.bits.is(0) } else { !origin.is(0) };
                 if !lane.bits.varies() {
                     self.approximate_if(punned & !lane.poison, "LangRef leaves open what bytes mean when they change between pointer and number");
                 }

@@ -75,8 +75,10 @@ impl<D: Domain> Machine<'_, D> {
                     self.memory.size_word(self.layout.field_offset(body, field))
                 }
                 _ => {
+                    // The lanes of a vector have no padding between them.
+                    let is_packed = position > 0 && ty.lanes().is_some();
                     ty = if position > 0 { ty.element(0).ok_or_else(unsized_type)? } else { ty };
-                    let (scaled, stride) = (index.resize(Signed, width), self.memory.size_word(self.layout.alloc_size(ty).ok_or_else(unsized_type)?));
+                    let (scaled, stride) = (index.resize(Signed, width), self.memory.size_word(if is_packed { self.layout.store_size(ty) } else { self.layout.alloc_size(ty) }.ok_or_else(unsized_type)?));
                     for sign in signs.clone() {
                         wraps |= scaled.binary(Op::MulOverflows(sign), stride) | if index.width() > width { !index.fits(sign, width) } else { never };
                     }
@@ -101,17 +103,21 @@ impl<D: Domain> Machine<'_, D> {
         Ok(if in_bounds && !moves.never() { self.poison_if(lane, moves & (outside | !inside(base.bits)), "inbounds") } else { lane })
     }
 
+    fn is_own(&self, block: Word<D>) -> Word<D> {
+        Space::Local.holds(block) | self.memory.is_kind(block, |kind| kind == Kind::Copy)
+    }
+
     /// Notes what comparing two pointers shows of where objects lie.
     pub(in crate::semantics) fn compare_pointers(&self, ordered: bool, a: Lane<D>, b: Lane<D>) {
         let apart = a.block().differs(b.block()) & !a.poison & !b.poison;
         let by_chance = if ordered { !a.bits.is(0) & !b.bits.is(0) } else { a.bits.equals(b.bits) };
-        let is_local = Space::Local.holds(a.block()) | Space::Local.holds(b.block());
+        let is_local = self.is_own(a.block()) | self.is_own(b.block());
         self.approximate_if(apart & is_local & by_chance, "the source could have put a local object elsewhere");
     }
 
     pub(in crate::semantics) fn pointer_to_int(&mut self, pointer: Lane<D>, width: u32, exposes: bool) -> Lane<D> {
         let block = pointer.block();
-        self.approximate_if(Space::Local.holds(block), "the source could have put a local object elsewhere");
+        self.approximate_if(self.is_own(block), "the source could have put a local object elsewhere");
         if exposes {
             self.release(self.truth(true), block);
         }
