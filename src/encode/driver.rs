@@ -52,7 +52,14 @@ struct Encoder<'m, 'a, 'd> {
     live_out: Vec<FxHashMap<InstId, Option<Lanes<&'d Symbolic>>>>,
 }
 
-pub fn encode<'d>(domain: &'d Symbolic, setting: &Setting, role: Role, side: Side, visits: u32, budget: &Budget) -> Result<Encoded<'d>, Failure> {
+pub fn encode<'d>(
+    domain: &'d Symbolic,
+    setting: &Setting,
+    role: Role,
+    side: Side,
+    visits: u32,
+    budget: &Budget,
+) -> Result<Encoded<'d>, Failure> {
     let mut machine = Machine::start(domain, setting, role, side)?;
     let Encoder { cut_off, entered, .. } = Encoder::run_frame(&mut machine, visits, *budget)?;
     Ok(Encoded { run: machine.finish(), cut_off, entered })

@@ -285,7 +285,9 @@ impl Domain for &Concrete<'_> {
         let wavers = self.other_reading(raws).is_some();
         self.freeze(site.at(0), raws);
         // A choice does not make a value undef, so both reads make the same.
-        self.recompute(&mut second, |old| self.again(site.at(matches!(self.recipe(old), Some(Recipe::Read(..))).into()), old));
+        self.recompute(&mut second, |old| {
+            self.again(site.at(matches!(self.recipe(old), Some(Recipe::Read(..))).into()), old)
+        });
         let differs = raws.iter().zip(second).any(|(&a, b)| self.bits(a) != self.bits(b));
         self.constant(Bits::from_bool(wavers || differs))
     }

@@ -25,7 +25,8 @@ type Values<'d, 'i> = &'d Concrete<'i>;
 impl Effects {
     pub(super) fn of<'d, 'i>(run: &Run<Values<'d, 'i>>, setting: &Setting, function: &Function) -> Effects {
         let lines = |state: &State<Values<'d, 'i>>, only_writes: bool| {
-            let accesses = run.memory.accesses.iter().filter(|access| access.reached.always() && (access.writes || !only_writes));
+            let accesses =
+                run.memory.accesses.iter().filter(|access| access.reached.always() && (access.writes || !only_writes));
             let outside = accesses.filter(|access| !Space::Local.holds(access.pointer.block()).always());
             let line = |access| format!("{} = {}", place(run, setting, function, access), contents(run, state, access));
             outside.take(4 * MOST_SHOWN).map(line).unique().take(MOST_SHOWN).collect()
@@ -53,12 +54,18 @@ fn call(called: &Called<Values>) -> String {
 }
 
 /// As an offset from a global or an argument in the same block, if there is one.
-fn place<'d, 'i>(run: &Run<Values<'d, 'i>>, setting: &Setting, function: &Function, access: &Access<Values<'d, 'i>>) -> String {
+fn place<'d, 'i>(
+    run: &Run<Values<'d, 'i>>,
+    setting: &Setting,
+    function: &Function,
+    access: &Access<Values<'d, 'i>>,
+) -> String {
     let (domain, pointer) = (access.reached.domain, access.pointer);
     let block = domain.bits(pointer.block().raw).to_u64().unwrap_or(0) as u32;
     let global = setting.global_at(block).and_then(|name| Some((format!("@{name}"), run.memory.address_of(block)?)));
     let argument = || {
-        let index = run.arguments.iter().position(|lanes| matches!(lanes[..], [lane] if lane.block().is(block).always()))?;
+        let index =
+            run.arguments.iter().position(|lanes| matches!(lanes[..], [lane] if lane.block().is(block).always()))?;
         Some((Printer::new(function).value(&Value::Param(index as u32)).to_string(), run.arguments[index][0]))
     };
     match global.or_else(argument) {
@@ -67,7 +74,11 @@ fn place<'d, 'i>(run: &Run<Values<'d, 'i>>, setting: &Setting, function: &Functi
     }
 }
 
-fn contents<'d, 'i>(run: &Run<Values<'d, 'i>>, state: &State<Values<'d, 'i>>, access: &Access<Values<'d, 'i>>) -> String {
+fn contents<'d, 'i>(
+    run: &Run<Values<'d, 'i>>,
+    state: &State<Values<'d, 'i>>,
+    access: &Access<Values<'d, 'i>>,
+) -> String {
     let size = access.size.known_u64().unwrap_or(0);
     let count = size.min(MOST_SHOWN as u64) as usize;
     let bytes = run.memory.read(state, Site::new(Role::Source), Place::of(access.pointer, 1), count, 0);
@@ -76,5 +87,13 @@ fn contents<'d, 'i>(run: &Run<Values<'d, 'i>>, state: &State<Values<'d, 'i>>, ac
         Scalar::Poison => "poison".to_owned(),
         _ => "undef".to_owned(),
     };
-    access.reached.domain.datum(&bytes).0.iter().map(byte).chain((size > count as u64).then(|| "...".to_owned())).join(" ")
+    access
+        .reached
+        .domain
+        .datum(&bytes)
+        .0
+        .iter()
+        .map(byte)
+        .chain((size > count as u64).then(|| "...".to_owned()))
+        .join(" ")
 }

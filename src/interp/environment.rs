@@ -42,7 +42,13 @@ impl Inputs {
     }
 
     /// A pointer to a block that only this parameter points to. With `bytes`, the block holds just those.
-    pub fn fresh_pointer(&mut self, module: &Module, function: &Function, parameter: u32, bytes: Option<&[u8]>) -> Scalar {
+    pub fn fresh_pointer(
+        &mut self,
+        module: &Module,
+        function: &Function,
+        parameter: u32,
+        bytes: Option<&[u8]>,
+    ) -> Scalar {
         let side = Side { module, function };
         let is_exclusive = Setting::new(side, side).exclusive[parameter as usize];
         let block = if is_exclusive { Space::Exclusive.block(parameter) } else { FIRST_ARGUMENT_BLOCK + parameter };

@@ -15,9 +15,18 @@ pub fn broken_alias_promises<D: Domain>(sides: [&Function; 2], source: &Run<D>, 
         let same = |old: &Access<D>| old.pointer.bits.raw == access.pointer.bits.raw && old.claims == access.claims;
         !source.memory.accesses.iter().any(same)
     };
-    let annotated: Vec<(usize, bool)> = (0..accesses.len()).filter(|&index| !accesses[index].claims.is_empty()).map(|index| (index, is_new(index))).collect();
-    let pairs = annotated.iter().filter(|_| annotated.iter().any(|&(_, is_new)| is_new)).tuple_combinations().filter(|(a, b)| a.1 || b.1);
-    let mut broken = pairs.filter_map(|(a, b)| accesses[a.0].contradicts(&accesses[b.0])).fold(target.undefined.number(0), |any, next| any | next);
+    let annotated: Vec<(usize, bool)> = (0..accesses.len())
+        .filter(|&index| !accesses[index].claims.is_empty())
+        .map(|index| (index, is_new(index)))
+        .collect();
+    let pairs = annotated
+        .iter()
+        .filter(|_| annotated.iter().any(|&(_, is_new)| is_new))
+        .tuple_combinations()
+        .filter(|(a, b)| a.1 || b.1);
+    let mut broken = pairs
+        .filter_map(|(a, b)| accesses[a.0].contradicts(&accesses[b.0]))
+        .fold(target.undefined.number(0), |any, next| any | next);
     let params = (1..=u8::MAX).zip(sides[0].attrs.params.iter().zip(&sides[1].attrs.params));
     for (tag, _) in params.filter(|(_, (old, new))| new.has("noalias") && !old.has("noalias")) {
         for (a, b) in accesses.iter().tuple_combinations() {
@@ -30,19 +39,25 @@ pub fn broken_alias_promises<D: Domain>(sides: [&Function; 2], source: &Run<D>, 
 
 /// A promise without a model that only the target makes.
 pub fn unchecked_promise(source: &Function, target: &Function) -> Option<String> {
-    let modes = |function: &Function| ["denormal-fp-math", "denormal-fp-math-f32"].map(|key| function.attrs.function.string(key).map(str::to_owned));
+    let modes = |function: &Function| {
+        ["denormal-fp-math", "denormal-fp-math-f32"].map(|key| function.attrs.function.string(key).map(str::to_owned))
+    };
     if modes(source) != modes(target) {
         return Some("the two functions assume different denormal modes".to_owned());
     }
     let (new, old) = (promises(target, target), promises(source, target));
-    new.difference(&old).map(|(_, promise)| promise).min().map(|promise| format!("the target gains {promise}, which has no model"))
+    new.difference(&old)
+        .map(|(_, promise)| promise)
+        .min()
+        .map(|promise| format!("the target gains {promise}, which has no model"))
 }
 
 /// Each with the parameter that it is on. `target` says which of them could be broken at all.
 fn promises(function: &Function, target: &Function) -> FxHashSet<(Option<usize>, String)> {
     let ops = || target.inst_ids().map(|id| &target[id].op);
     let calls = ops().any(|op| op.call().is_some_and(|call| !matches!(call.callee, Callee::Intrinsic(_))));
-    let sees_addresses = calls || ops().any(|op| matches!(op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) | Op::ICmp(_)));
+    let sees_addresses =
+        calls || ops().any(|op| matches!(op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) | Op::ICmp(_)));
     let is_open = |attr: &Attr, on_call: bool| match attr {
         Attr::Flag(keyword) => match &**keyword {
             "speculatable" | "dead_on_unwind" | "dead_on_return" => true,
@@ -55,7 +70,9 @@ fn promises(function: &Function, target: &Function) -> FxHashSet<(Option<usize>,
         _ => matches!(attr, Attr::Initializes(_)),
     };
     let mut found = FxHashSet::default();
-    let mut add = |position, attrs: &Attrs, on_call| found.extend(attrs.iter().filter(|attr| is_open(attr, on_call)).map(|attr| (position, attr.to_string())));
+    let mut add = |position, attrs: &Attrs, on_call| {
+        found.extend(attrs.iter().filter(|attr| is_open(attr, on_call)).map(|attr| (position, attr.to_string())))
+    };
     add(None, &function.attrs.function, false);
     add(Some(usize::MAX), &function.attrs.result, true);
     for (index, attrs) in function.attrs.params.iter().enumerate() {
@@ -67,7 +84,11 @@ fn promises(function: &Function, target: &Function) -> FxHashSet<(Option<usize>,
     }
     for inst in function.inst_ids().map(|id| &function[id]) {
         let kinds = inst.metadata.iter().map(|(kind, _)| &**kind);
-        found.extend(kinds.filter(|kind| matches!(*kind, "invariant.load" | "invariant.group" | "callees")).map(|kind| (None, format!("!{kind}"))));
+        found.extend(
+            kinds
+                .filter(|kind| matches!(*kind, "invariant.load" | "invariant.group" | "callees"))
+                .map(|kind| (None, format!("!{kind}"))),
+        );
     }
     found
 }

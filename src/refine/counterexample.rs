@@ -9,7 +9,7 @@ use crate::interp::{Concrete, Datum, Inputs, Limits, Outcome, Scalar, Trace, exe
 use crate::ir::{Function, Name};
 use crate::num::Bits;
 use crate::semantics::memory::{Place, Space};
-use crate::semantics::{ Input, Role, Run, Setting, Side, Unsupported, Word, lane_types};
+use crate::semantics::{Input, Role, Run, Setting, Side, Unsupported, Word, lane_types};
 use crate::smt::{Kind, Model};
 
 const MOST_BYTES_COMPARED: usize = 1024;
@@ -31,7 +31,13 @@ pub struct Comparison {
     pub chose: [bool; 2],
 }
 
-pub fn compare(setting: &Setting, source: Side, target: Side, inputs: &Inputs, limits: Limits) -> Result<Comparison, Unsupported> {
+pub fn compare(
+    setting: &Setting,
+    source: Side,
+    target: Side,
+    inputs: &Inputs,
+    limits: Limits,
+) -> Result<Comparison, Unsupported> {
     let (domain, functions) = (Concrete::new(inputs), [source.function, target.function]);
     let (expected, source) = execute(&domain, setting, Role::Source, source, limits)?;
     let source_chose = domain.take_chose();
@@ -45,16 +51,21 @@ pub fn compare(setting: &Setting, source: Side, target: Side, inputs: &Inputs, l
         target.outcome = Outcome::Undefined(None, "two accesses overlap that are promised not to");
         actual.undefined = !actual.undefined;
     }
-    let written = [&expected, &actual].into_iter().flat_map(|run| &run.memory.accesses).filter(|access| access.writes && access.reached.always());
+    let written = [&expected, &actual]
+        .into_iter()
+        .flat_map(|run| &run.memory.accesses)
+        .filter(|access| access.writes && access.reached.always());
     let bytes = written.flat_map(|access| {
         let first = Place::of(access.pointer, 1);
-        (0..access.size.known_u64().unwrap_or(0).min(64)).map(move |index| Place { address: first.address + first.address.number(index), ..first })
+        (0..access.size.known_u64().unwrap_or(0).min(64))
+            .map(move |index| Place { address: first.address + first.address.number(index), ..first })
     });
     let requirements = Observer::new(&expected, &actual, 2, bytes.take(MOST_BYTES_COMPARED).collect()).requirements();
     let broken = requirements.into_iter().find(|requirement| !is_set(requirement.holds));
     let difference = broken.filter(|_| target.outcome != Outcome::OutOfSteps).map(|broken| {
         let is_poison = broken.compared.is_some_and(|(_, actual)| is_set(actual.poison));
-        let obligation = if broken.obligation == Obligation::Value && is_poison { Obligation::Poison } else { broken.obligation };
+        let obligation =
+            if broken.obligation == Obligation::Value && is_poison { Obligation::Poison } else { broken.obligation };
         target.approximation = target.approximation.or(doubt(&broken, &expected, &actual));
         Counterexample { obligation, inputs: inputs.clone(), source, target }
     });
@@ -62,7 +73,11 @@ pub fn compare(setting: &Setting, source: Side, target: Side, inputs: &Inputs, l
 }
 
 /// Why the difference may be one of this model only.
-fn doubt<'d, 'i>(broken: &Requirement<&'d Concrete<'i>>, source: &Run<&'d Concrete<'i>>, target: &Run<&'d Concrete<'i>>) -> Option<&'static str> {
+fn doubt<'d, 'i>(
+    broken: &Requirement<&'d Concrete<'i>>,
+    source: &Run<&'d Concrete<'i>>,
+    target: &Run<&'d Concrete<'i>>,
+) -> Option<&'static str> {
     let is_byte = broken.obligation == Obligation::Memory;
     if let Some((expected, actual)) = broken.compared {
         let (old, new) = (expected.block(), actual.block());
@@ -75,14 +90,17 @@ fn doubt<'d, 'i>(broken: &Requirement<&'d Concrete<'i>>, source: &Run<&'d Concre
             return Some("LLVM takes bytes that were never written for poison, though LangRef says undef");
         }
     }
-    let [old, new] = [source, target].map(|run| run.calls.iter().filter(|call| call.is_observable).map(|call| &call.recipient.name).collect_vec());
-    let is_pure_in_source = |name: &&Name| source.calls.iter().any(|call| !call.is_observable && call.recipient.name == **name);
+    let [old, new] = [source, target]
+        .map(|run| run.calls.iter().filter(|call| call.is_observable).map(|call| &call.recipient.name).collect_vec());
+    let is_pure_in_source =
+        |name: &&Name| source.calls.iter().any(|call| !call.is_observable && call.recipient.name == **name);
     let is_limited = source.calls.iter().any(|call| call.is_observable && call.is_limited);
     let is_reordered = old != new && old.iter().sorted().eq(new.iter().sorted());
     if new.iter().any(is_pure_in_source) || is_limited && is_reordered {
         return Some("calls may be in another order without harm");
     }
-    (old != new && old.iter().any(|name| name.is_empty()) && broken.obligation == Obligation::Defined).then_some("an indirect call is not held to its callee's attributes")
+    (old != new && old.iter().any(|name| name.is_empty()) && broken.obligation == Obligation::Defined)
+        .then_some("an indirect call is not held to its callee's attributes")
 }
 
 pub fn inputs_of(problem: &Problem, function: &Function, mut model: Model) -> Inputs {

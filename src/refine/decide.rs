@@ -37,7 +37,14 @@ impl<'a> Pair<'a> {
     pub fn new(source: Side<'a>, target: Side<'a>, options: &'a Options) -> Self {
         let deadline = Instant::now() + options.timeout.min(Duration::from_secs(u32::MAX.into()));
         let visits = options.unroll.map_or([4, 4], |(source, target)| [source + 1, target + 1]);
-        Pair { source, target, options, setting: Setting::new(source, target), budget: Budget { deadline, memory: options.memory }, visits }
+        Pair {
+            source,
+            target,
+            options,
+            setting: Setting::new(source, target),
+            budget: Budget { deadline, memory: options.memory },
+            visits,
+        }
     }
 
     pub fn decide(mut self) -> Verdict {
@@ -54,7 +61,9 @@ impl<'a> Pair<'a> {
             return verdict;
         }
         let redefined = self.setting.redefined.map(|name| format!("@{name} is not the same global on both sides"));
-        redefined.or_else(|| unchecked_promise(self.source.function, self.target.function)).map_or(verdict, |why| approximation(&why))
+        redefined
+            .or_else(|| unchecked_promise(self.source.function, self.target.function))
+            .map_or(verdict, |why| approximation(&why))
     }
 
     pub fn decide_on(&self, inputs: &Inputs) -> Verdict {
@@ -112,7 +121,8 @@ impl<'a> Pair<'a> {
             return self.with_undef(scope);
         }
         let target = self.encode(&domain, Role::Target)?;
-        let (problem, facts) = (Problem::new(&source, &target, domain.truth(false)), || facts(&source.run, &target.run));
+        let (problem, facts) =
+            (Problem::new(&source, &target, domain.truth(false)), || facts(&source.run, &target.run));
         if problem.reads_each_input_once() {
             return Ok(None);
         }

@@ -2,7 +2,9 @@
 
 use crate::num::Sign;
 use crate::semantics::memory::{Kind, Place, Space, State};
-use crate::semantics::{BLOCK_WIDTH, Called, Domain, Ending, Exit, Input, Lane, Lanes, Role, Run, Site, Word, digest, reread};
+use crate::semantics::{
+    BLOCK_WIDTH, Called, Domain, Ending, Exit, Input, Lane, Lanes, Role, Run, Site, Word, digest, reread,
+};
 
 /// The part of refinement that a target breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
@@ -41,7 +43,8 @@ pub struct Observer<'r, D: Domain> {
 
 /// A byte of a shared block that the environment picks, and so stands for all.
 pub fn probe<D: Domain>(run: &Run<D>, key: u64) -> Place<D> {
-    let arbitrary = |part: u8, width| run.undefined.with(run.undefined.domain.input(Input::Probe(digest((key, part))), &[], width));
+    let arbitrary =
+        |part: u8, width| run.undefined.with(run.undefined.domain.input(Input::Probe(digest((key, part))), &[], width));
     let block = arbitrary(0, Space::INDEX_WIDTH).resize(Sign::Unsigned, BLOCK_WIDTH);
     Place { block, address: arbitrary(1, run.memory.address_width), align: 1 }
 }
@@ -79,7 +82,10 @@ impl<'r, D: Domain> Observer<'r, D> {
             Some((exit, when, source.ending(exit)?, target.ending(exit)?))
         });
         for (exit, when, expected, actual) in both.clone() {
-            self.require(Obligation::Calls, !(when & source.leaves_by(exit)) | expected.state.calls.equals(actual.state.calls));
+            self.require(
+                Obligation::Calls,
+                !(when & source.leaves_by(exit)) | expected.state.calls.equals(actual.state.calls),
+            );
         }
         for exit in [Exit::Unwind, Exit::Diverge] {
             self.require(Obligation::Exit, source.leaves_by(exit).equals(target.leaves_by(exit)));
@@ -105,13 +111,21 @@ impl<'r, D: Domain> Observer<'r, D> {
                 lanes
             });
             let pairs = expected.into_iter().zip(actual);
-            self.found.extend(pairs.map(|pair| Requirement { obligation, holds: !when | refines(pair.0, pair.1), compared: Some(pair) }));
+            self.found.extend(pairs.map(|pair| Requirement {
+                obligation,
+                holds: !when | refines(pair.0, pair.1),
+                compared: Some(pair),
+            }));
         }
     }
 
     /// The source makes this call too, at the same place in the order, and shows the callee no less.
     fn call(&mut self, actual: &Called<D>) {
-        let observable = self.source.calls.iter().filter(|call| call.is_observable && call.recipient.signature == actual.recipient.signature);
+        let observable = self
+            .source
+            .calls
+            .iter()
+            .filter(|call| call.is_observable && call.recipient.signature == actual.recipient.signature);
         let candidates = observable.filter_map(|expected| {
             let (a, b) = (&expected.recipient, &actual.recipient);
             let same_callee = match (a.address, b.address) {
@@ -122,10 +136,13 @@ impl<'r, D: Domain> Observer<'r, D> {
             (!matches.never()).then_some((expected, matches))
         });
         let mut candidates: Vec<_> = candidates.collect();
-        if let Some(&twin) = candidates.iter().find(|(expected, matches)| matches.always() && expected.reached.raw == actual.reached.raw) {
+        if let Some(&twin) =
+            candidates.iter().find(|(expected, matches)| matches.always() && expected.reached.raw == actual.reached.raw)
+        {
             candidates = vec![twin];
         }
-        let is_matched = candidates.iter().fold(!actual.reached, |any, &(expected, matches)| any | expected.reached & matches);
+        let is_matched =
+            candidates.iter().fold(!actual.reached, |any, &(expected, matches)| any | expected.reached & matches);
         self.require(Obligation::Calls, is_matched);
         for (expected, matches) in candidates {
             let (when, key) = (actual.reached & expected.reached & matches, digest((expected.site, actual.site)));
@@ -134,7 +151,13 @@ impl<'r, D: Domain> Observer<'r, D> {
                 continue;
             }
             for (place, _) in probed_places(self.source, probe(self.source, 0)) {
-                self.byte(when & self.source.memory.reaches(&expected.reads, place.block), key, place, &expected.state, &actual.state);
+                self.byte(
+                    when & self.source.memory.reaches(&expected.reads, place.block),
+                    key,
+                    place,
+                    &expected.state,
+                    &actual.state,
+                );
             }
         }
     }
@@ -145,7 +168,8 @@ impl<'r, D: Domain> Observer<'r, D> {
         }
         let (source, target) = (self.source, self.target);
         let outlasts = |kind: Option<Kind>| !matches!(kind, Some(Kind::Stack | Kind::Copy));
-        let places = probed_places(source, probe(source, 0)).filter(|&(_, kind)| outlasts(kind)).map(|(place, _)| place);
+        let places =
+            probed_places(source, probe(source, 0)).filter(|&(_, kind)| outlasts(kind)).map(|(place, _)| place);
         let written = self.also_at.iter().copied().filter(|place| !Space::Local.holds(place.block).always());
         for place in places.chain(written).collect::<Vec<_>>() {
             let discarded = source.discarded.iter().filter(|(after, _)| *after == exit);
@@ -153,7 +177,8 @@ impl<'r, D: Domain> Observer<'r, D> {
             let when = is_kept & source.memory.is_public(&expected.state, place.block);
             self.byte(when, exit as u64, place, &expected.state, &actual.state);
             if !when.never() {
-                let leaks = target.memory.is_alive(&actual.state, place.block) & !source.memory.is_alive(&expected.state, place.block);
+                let leaks = target.memory.is_alive(&actual.state, place.block)
+                    & !source.memory.is_alive(&expected.state, place.block);
                 self.require(Obligation::Memory, !(when & leaks));
             }
         }

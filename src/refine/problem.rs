@@ -35,15 +35,23 @@ impl<'d> Problem<'d> {
         let mut all = observe(1);
         let (expected, actual): (Vec<_>, Vec<_>) = all.iter().filter_map(|requirement| requirement.compared).unzip();
         if actual.iter().any(|lane: &Lane<_>| lane.varies()) {
-            let roots: Vec<Term> = expected.iter().flat_map(|lane: &Lane<_>| [lane.bits.raw, lane.poison.raw]).collect();
-            if broken.domain.variables_under(&roots).iter().any(|(_, variable)| !variable.is_open() && !variable.is_settled()) {
+            let roots: Vec<Term> =
+                expected.iter().flat_map(|lane: &Lane<_>| [lane.bits.raw, lane.poison.raw]).collect();
+            if broken
+                .domain
+                .variables_under(&roots)
+                .iter()
+                .any(|(_, variable)| !variable.is_open() && !variable.is_settled())
+            {
                 all = observe(2);
             }
         }
         all.retain(|requirement| !requirement.holds.always());
         let compared = all.iter().filter_map(|requirement| requirement.compared).collect();
         // Undefined behaviour counts even if the run would have gone on.
-        let required = all.iter().map(|each| if each.obligation == Obligation::Defined { each.holds } else { each.holds | target.cut_off });
+        let required = all
+            .iter()
+            .map(|each| if each.obligation == Obligation::Defined { each.holds } else { each.holds | target.cut_off });
         let placed = [source, target].into_iter().flat_map(|side| side.run.memory.placement());
         let assumptions = placed.chain(determinism(&source.run, &target.run)).map(|fact| fact.raw).collect();
         Problem::of(source.run.undefined | source.cut_off, required.chain([!broken]).collect(), compared, assumptions)

@@ -100,12 +100,18 @@ impl<'p, 'd> Search<'p, 'd> {
     fn with_own_probes(&mut self, witness: &Witness, roots: Vec<Term>) -> Vec<Term> {
         let (problem, domain) = (self.problem, self.problem.domain);
         let Some(first) = self.witnesses.first() else { return roots };
-        let mut choices = problem.source_variables.iter().filter(|(_, variable)| !variable.is_open() && !variable.is_settled());
+        let mut choices =
+            problem.source_variables.iter().filter(|(_, variable)| !variable.is_open() && !variable.is_settled());
         if choices.all(|(choice, _)| first.0[choice] == witness.0[choice]) {
             return roots;
         }
-        let own = domain.inputs().into_iter().filter(|(_, input)| matches!(input, Input::Probe(_) | Input::Version(Site { role: Role::Source, .. })));
-        let fresh = |(term, input)| (term, domain.input(Input::Arbitrary(digest((input, self.witnesses.len()))), &[], domain.width(term)));
+        let own = domain
+            .inputs()
+            .into_iter()
+            .filter(|(_, input)| matches!(input, Input::Probe(_) | Input::Version(Site { role: Role::Source, .. })));
+        let fresh = |(term, input)| {
+            (term, domain.input(Input::Arbitrary(digest((input, self.witnesses.len()))), &[], domain.width(term)))
+        };
         let mut renaming = own.map(fresh).collect();
         let holds = problem.holds().raw;
         let mut renamed = domain.terms_mut().substitute(&[&roots[..], &[holds]].concat(), &mut renaming);
@@ -117,12 +123,16 @@ impl<'p, 'd> Search<'p, 'd> {
     fn assume_broken_facts(&mut self, model: &Model) -> bool {
         let problem = self.problem;
         let is_first = self.unassumed.is_none();
-        let facts = self.unassumed.take().unwrap_or_else(|| self.witnesses[0].apply(problem, &Word::raws(&(self.list_facts)())));
+        let facts = self
+            .unassumed
+            .take()
+            .unwrap_or_else(|| self.witnesses[0].apply(problem, &Word::raws(&(self.list_facts)())));
         let values = model.evaluate(&problem.domain.terms(), &facts);
         let any_broken = values.iter().any(Bits::is_zero);
         // To add a few at a time could take as many rounds as there are facts.
         let takes_all = any_broken && !is_first && facts.len() <= MOST_FACTS_AT_ONCE;
-        let (assumed, rest): (Vec<_>, Vec<_>) = facts.into_iter().zip(values).partition(|(_, value)| takes_all || value.is_zero());
+        let (assumed, rest): (Vec<_>, Vec<_>) =
+            facts.into_iter().zip(values).partition(|(_, value)| takes_all || value.is_zero());
         assumed.into_iter().for_each(|(fact, _)| self.assumed &= problem.domain.word(fact));
         self.unassumed = Some(rest.into_iter().map(|(fact, _)| fact).collect());
         any_broken
@@ -197,8 +207,7 @@ impl<'p, 'd> Search<'p, 'd> {
         if !self.witnesses.contains(&pursuit) && self.value(model, self.holds.raw).is_one() {
             return Ok(Some(pursuit));
         }
-        let Some(answer) = satisfy(self.with_inputs_of(model, self.within_sets() & self.holds), &self.budget)?
-        else {
+        let Some(answer) = satisfy(self.with_inputs_of(model, self.within_sets() & self.holds), &self.budget)? else {
             return Ok(None);
         };
         for &choice in &problem.source_variables {

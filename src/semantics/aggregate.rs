@@ -77,7 +77,11 @@ impl<D: Domain> Machine<'_, D> {
         let mut taken = vec![false; 2 * first.len()];
         let pick = |entry: &Option<u32>| {
             let Some(index) = entry.map(|index| index as usize) else {
-                return self.poison_if(Lane::defined(first[0].bits.number(0)), self.truth(true), "a poison lane in the mask");
+                return self.poison_if(
+                    Lane::defined(first[0].bits.number(0)),
+                    self.truth(true),
+                    "a poison lane in the mask",
+                );
             };
             let mut lane = [if index < first.len() { first[index] } else { second[index - first.len()] }];
             if std::mem::replace(&mut taken[index], true) {

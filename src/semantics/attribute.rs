@@ -14,14 +14,21 @@ fn leaves_value_alone(attr: &Attr) -> bool {
     let keywords = "zeroext signext noext inreg immarg nest swiftself swiftasync allocalign allocptr \
         returned noalias nofree readnone readonly writeonly dead_on_unwind dead_on_return elementtype";
     match attr {
-        Attr::Flag(keyword) | Attr::Typed(keyword, _) => keywords.split_ascii_whitespace().any(|word| word == &**keyword),
+        Attr::Flag(keyword) | Attr::Typed(keyword, _) => {
+            keywords.split_ascii_whitespace().any(|word| word == &**keyword)
+        }
         _ => matches!(attr, Attr::String(..) | Attr::Captures(_) | Attr::Initializes(_)),
     }
 }
 
 impl<D: Domain> Machine<'_, D> {
     /// Applies the attributes of a parameter, an argument or a result.
-    pub(super) fn apply_attributes(&mut self, attrs: &Attrs, ty: &Type, lanes: &mut [Lane<D>]) -> Result<(), Unsupported> {
+    pub(super) fn apply_attributes(
+        &mut self,
+        attrs: &Attrs,
+        ty: &Type,
+        lanes: &mut [Lane<D>],
+    ) -> Result<(), Unsupported> {
         let mut extents = Vec::new();
         for attr in attrs.iter().filter(|attr| !leaves_value_alone(attr)) {
             match attr {
@@ -50,7 +57,10 @@ impl<D: Domain> Machine<'_, D> {
         for (size, or_null) in extents {
             self.require_dereferenceable(lanes, size, or_null);
             for lane in lanes.iter().filter(|_| is_result_slot || attrs.has("writable")) {
-                self.undefined_if(!lane.bits.is(0) & !self.memory.is_writable(lane.block()), "a pointer is not writable");
+                self.undefined_if(
+                    !lane.bits.is(0) & !self.memory.is_writable(lane.block()),
+                    "a pointer is not writable",
+                );
             }
         }
         Ok(())
@@ -64,13 +74,19 @@ impl<D: Domain> Machine<'_, D> {
             match &**kind {
                 "range" => {
                     let bounds = self.numbers(node);
-                    let outside = |x| bounds.chunks_exact(2).fold(self.truth(true), |outside, pair| outside & !in_range(x, &pair[0], &pair[1]));
+                    let outside = |x| {
+                        bounds
+                            .chunks_exact(2)
+                            .fold(self.truth(true), |outside, pair| outside & !in_range(x, &pair[0], &pair[1]))
+                    };
                     self.poison_each(lanes, "!range", outside);
                 }
                 "nonnull" => self.poison_each(lanes, "!nonnull", |x| x.is(0)),
                 "align" => self.poison_each(lanes, "!align", |x| !self.is_aligned(x, number().max(1))),
                 "dereferenceable" | "dereferenceable_or_null" => extents.push((number(), kind.ends_with("null"))),
-                "invariant.load" | "invariant.group" => self.approximate_if(self.truth(true), "invariant memory has no model"),
+                "invariant.load" | "invariant.group" => {
+                    self.approximate_if(self.truth(true), "invariant memory has no model")
+                }
                 "nofpclass" => return Err(Unsupported::new("!nofpclass")),
                 _ => {}
             }

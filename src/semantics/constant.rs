@@ -12,7 +12,9 @@ impl<D: Domain> Machine<'_, D> {
         let types = lane_types(constant.ty())?;
         Ok(match constant.kind() {
             ConstantKind::Bits(bits) => smallvec![Lane::defined(self.word(bits.clone()))],
-            ConstantKind::Zero => types.iter().map(|ty| if ty.is_pointer() { self.null() } else { self.zero(ty) }).collect(),
+            ConstantKind::Zero => {
+                types.iter().map(|ty| if ty.is_pointer() { self.null() } else { self.zero(ty) }).collect()
+            }
             ConstantKind::Undef => {
                 types.iter().map(|ty| Lane { bits: self.undef(self.width_of(ty)), ..self.zero(ty) }).collect()
             }

@@ -12,16 +12,21 @@ impl<D: Domain> Machine<'_, D> {
         let function = self.root;
         lane_types(&function.result)?;
         let attrs = &function.attrs.function;
-        if let Some(keyword) = ["strictfp", "naked", "presplitcoroutine"].into_iter().find(|keyword| attrs.has(keyword)) {
+        if let Some(keyword) = ["strictfp", "naked", "presplitcoroutine"].into_iter().find(|keyword| attrs.has(keyword))
+        {
             return Err(Unsupported::new(format_args!("the attribute {keyword}")));
         }
         self.create_globals();
         for (index, (param, attrs)) in (0..).zip(function.params.iter().zip(&function.attrs.params)) {
             let types = lane_types(&param.ty)?;
-            let mut lanes: Lanes<D> = (0..).zip(types).map(|(lane, ty)| self.argument(index, lane, ty, attrs)).collect();
+            let mut lanes: Lanes<D> =
+                (0..).zip(types).map(|(lane, ty)| self.argument(index, lane, ty, attrs)).collect();
             self.apply_attributes(attrs, &param.ty, &mut lanes)?;
             let is_dead = attrs.has("dead_on_return") || attrs.has("dead_on_unwind");
-            self.approximate_if(self.truth(is_dead && !self.setting.exclusive[index as usize]), "dead_on_return and dead_on_unwind need noalias");
+            self.approximate_if(
+                self.truth(is_dead && !self.setting.exclusive[index as usize]),
+                "dead_on_return and dead_on_unwind need noalias",
+            );
             if self.setting.lasting[index as usize] {
                 lanes.iter().for_each(|lane| self.memory.keep_alive(lane.block()));
             }
@@ -36,7 +41,8 @@ impl<D: Domain> Machine<'_, D> {
         if !ty.is_pointer() {
             return value;
         }
-        let mut block = self.input(Input::ArgumentBlock(index, lane), &[], Space::INDEX_WIDTH).resize(Sign::Unsigned, BLOCK_WIDTH);
+        let mut block =
+            self.input(Input::ArgumentBlock(index, lane), &[], Space::INDEX_WIDTH).resize(Sign::Unsigned, BLOCK_WIDTH);
         if self.setting.exclusive[index as usize] {
             let (number, copied) = (Space::Exclusive.block(index), byval_type(attrs));
             let size = self.memory.size_word(copied.and_then(|ty| self.layout.alloc_size(ty)).unwrap_or(0));

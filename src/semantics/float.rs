@@ -62,9 +62,9 @@ impl<D: Domain> Machine<'_, D> {
             .collect();
         let exact = compute(self, &numbers);
         let result = match self.denormal_mode(Direction::Output, context.to) {
-            Some(_) => {
-                self.choose_for_operands(Choice::Variant, 1).select(self.flushed(Direction::Output, context.to, exact), exact)
-            }
+            Some(_) => self
+                .choose_for_operands(Choice::Variant, 1)
+                .select(self.flushed(Direction::Output, context.to, exact), exact),
             None => exact,
         };
         let bits = self.with_any_nan(context, result, operands);

@@ -55,7 +55,8 @@ impl Shape {
                 }
             }
         }
-        let markers = placed().map(|(_, id)| &function[id]).filter(|inst| inst.op.intrinsic() == Some(Intrinsic::LifetimeStart));
+        let markers =
+            placed().map(|(_, id)| &function[id]).filter(|inst| inst.op.intrinsic() == Some(Intrinsic::LifetimeStart));
         let scoped = markers.filter_map(|marker| marker.operands[0].inst()).collect();
         Shape { cfg, loops, scoped, first_use }
     }

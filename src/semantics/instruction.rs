@@ -26,7 +26,8 @@ impl<'a, D: Domain> Machine<'a, D> {
         lane_types(&inst.ty)?;
         let count = if matches!(inst.op, Op::Phi | Op::LandingPad { .. }) { 0 } else { inst.operands.len() };
         let mut operands = (0..count).map(|position| self.operand(id, position)).collect::<Result<Vec<_>, _>>()?;
-        let types: SmallVec<[&Type; 3]> = inst.operands[..count].iter().map(|operand| function.type_of(operand)).collect();
+        let types: SmallVec<[&Type; 3]> =
+            inst.operands[..count].iter().map(|operand| function.type_of(operand)).collect();
         self.operands_vary = operands.iter().flatten().any(|lane| lane.varies());
         let leaves = |()| Flow::Branch(SmallVec::new());
         self.frame.values[id.index()] = match &inst.op {
@@ -48,7 +49,10 @@ impl<'a, D: Domain> Machine<'a, D> {
                 smallvec![self.alloca(id, element, *align, operands.first().map(|count| count[0]))?]
             }
             Op::Store(access) if access.is_plain() => {
-                self.approximate_if(self.truth(inst.attachment("invariant.group").is_some()), "invariant memory has no model");
+                self.approximate_if(
+                    self.truth(inst.attachment("invariant.group").is_some()),
+                    "invariant memory has no model",
+                );
                 self.store(self.truth(true), operands[1][0], types[0], &operands[0], access.align)?;
                 Lanes::new()
             }
@@ -60,7 +64,9 @@ impl<'a, D: Domain> Machine<'a, D> {
                 self.apply_metadata(inst, &mut lanes)?;
                 lanes
             }
-            Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Fence(_) => self.opaque_access(inst, &types, &operands)?,
+            Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Fence(_) => {
+                self.opaque_access(inst, &types, &operands)?
+            }
             op => self.compute(op, inst.flags, &inst.ty, &types, &operands)?,
         };
         Ok(Flow::Next)
@@ -96,7 +102,9 @@ impl<'a, D: Domain> Machine<'a, D> {
                 machine.icmp(*predicate, flags, x[0], x[1])
             }),
             Op::GetElementPtr(element) => {
-                let mut lanes = self.each_lane::<_, Result<Lanes<D>, _>>(operands, |machine, x| machine.element_pointer(element, flags, x))?;
+                let mut lanes = self.each_lane::<_, Result<Lanes<D>, _>>(operands, |machine, x| {
+                    machine.element_pointer(element, flags, x)
+                })?;
                 self.separate(&mut lanes[1..]);
                 lanes
             }
@@ -142,11 +150,18 @@ impl<'a, D: Domain> Machine<'a, D> {
         mut compute: impl FnMut(&mut Self, &[Lane<D>]) -> T,
     ) -> C {
         let across = |index: usize| operands.iter().map(move |lanes| lanes[index.min(lanes.len() - 1)]);
-        (0..operands.iter().map(SmallVec::len).max().unwrap_or(0)).map(|index| compute(self, &across(index).collect::<SmallVec<[_; 3]>>())).collect()
+        (0..operands.iter().map(SmallVec::len).max().unwrap_or(0))
+            .map(|index| compute(self, &across(index).collect::<SmallVec<[_; 3]>>()))
+            .collect()
     }
 
     /// The result of a `select`, a `phi` or a call under its fast-math flags.
-    pub(super) fn passed_through(&mut self, flags: Flags, ty: &Type, mut lanes: Lanes<D>) -> Result<Lanes<D>, Unsupported> {
+    pub(super) fn passed_through(
+        &mut self,
+        flags: Flags,
+        ty: &Type,
+        mut lanes: Lanes<D>,
+    ) -> Result<Lanes<D>, Unsupported> {
         if !flags.is_empty() {
             for (lane, ty) in lanes.iter_mut().zip(lane_types(ty)?) {
                 *lane = self.with_value_flags(FloatContext::new(format_of(ty), flags), *lane, &[]);
@@ -171,7 +186,9 @@ impl<'a, D: Domain> Machine<'a, D> {
             CastOp::SiToFp => Lane::of(a.bits.unary(smt::Op::IntToFloat(Signed, format_of(to))), &[a]),
             CastOp::PtrToInt | CastOp::PtrToAddr => self.pointer_to_int(a, width, op == CastOp::PtrToInt),
             CastOp::IntToPtr => self.int_to_pointer(a),
-            CastOp::BitCast | CastOp::AddrSpaceCast => return Err(Unsupported::new(format_args!("the instruction {op}"))),
+            CastOp::BitCast | CastOp::AddrSpaceCast => {
+                return Err(Unsupported::new(format_args!("the instruction {op}")));
+            }
         })
     }
 }

@@ -4,7 +4,10 @@ use smallvec::SmallVec;
 
 use super::memory::{Memory, Space, State};
 use super::value::{reread, with_undef_words};
-use super::{Called, Choice, Domain, Ending, Exit, Frame, Input, Lane, Lanes, Note, Role, Run, Setting, Side, Site, Unsupported, Word};
+use super::{
+    Called, Choice, Domain, Ending, Exit, Frame, Input, Lane, Lanes, Note, Role, Run, Setting, Side, Site, Unsupported,
+    Word,
+};
 use crate::ir::{BlockId, DataLayout, Function, InstId, Module, Op, Type, Value};
 use crate::num::Bits;
 
@@ -51,7 +54,11 @@ impl<'a, D: Domain> Machine<'a, D> {
             frame: Frame::new(side.function, site.at(0))?,
             reached: Word::constant(domain, Bits::from_bool(true)),
             state: State::initial(domain),
-            memory: Memory::new(domain, layout.pointer_width(0), side.function.attrs.function.has("null_pointer_is_valid")),
+            memory: Memory::new(
+                domain,
+                layout.pointer_width(0),
+                side.function.attrs.function.has("null_pointer_is_valid"),
+            ),
             setting,
             module: side.module,
             root: side.function,
@@ -75,10 +82,13 @@ impl<'a, D: Domain> Machine<'a, D> {
             self.memory.release_to_caller(&mut ending.state);
         }
         let mut discarded = Vec::new();
-        for (index, attrs) in (0..).zip(&self.root.attrs.params).filter(|&(index, _)| self.setting.exclusive[index as usize]) {
+        for (index, attrs) in
+            (0..).zip(&self.root.attrs.params).filter(|&(index, _)| self.setting.exclusive[index as usize])
+        {
             let block = self.memory.block_word(Space::Exclusive.block(index));
             discarded.extend(attrs.has("dead_on_return").then_some((Exit::Return, block)));
-            discarded.extend((attrs.has("dead_on_return") || attrs.has("dead_on_unwind")).then_some((Exit::Unwind, block)));
+            discarded
+                .extend((attrs.has("dead_on_return") || attrs.has("dead_on_unwind")).then_some((Exit::Unwind, block)));
         }
         let Frame { arguments, endings, .. } = self.frame;
         Run { arguments, undefined: self.undefined, endings, calls: self.calls, memory: self.memory, discarded }

@@ -5,7 +5,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::memory::Space;
 use super::{Role, Side};
-use crate::ir::{Attr, Attrs, Callee, Constant, ConstantKind, DataLayout, Function, Global, InstId, Module, Name, Op, Type, Value};
+use crate::ir::{
+    Attr, Attrs, Callee, Constant, ConstantKind, DataLayout, Function, Global, InstId, Module, Name, Op, Type, Value,
+};
 
 pub struct Setting {
     pub(super) globals: IndexMap<Name, GlobalBlock, FxBuildHasher>,
@@ -43,7 +45,9 @@ pub(super) struct GlobalBlock {
 
 /// Whether the definition may be replaced by one that means something else.
 pub(super) fn is_interposable(linkage: &[Name]) -> bool {
-    linkage.iter().any(|word| matches!(&**word, "weak" | "linkonce" | "common" | "extern_weak" | "externally_initialized"))
+    linkage
+        .iter()
+        .any(|word| matches!(&**word, "weak" | "linkonce" | "common" | "extern_weak" | "externally_initialized"))
 }
 
 /// What the global holds on every run.
@@ -64,8 +68,12 @@ impl Setting {
         let mut setting = Setting {
             globals: IndexMap::default(),
             allocations: match_allocations(source.function, target.function),
-            exclusive: params().map(|(attrs, param)| param.ty == Type::PTR && (attrs.has("noalias") || byval_type(attrs).is_some())).collect(),
-            lasting: params().map(|(attrs, _)| attrs.iter().any(|attr| matches!(attr, Attr::Dereferenceable(_) | Attr::Typed(..)))).collect(),
+            exclusive: params()
+                .map(|(attrs, param)| param.ty == Type::PTR && (attrs.has("noalias") || byval_type(attrs).is_some()))
+                .collect(),
+            lasting: params()
+                .map(|(attrs, _)| attrs.iter().any(|attr| matches!(attr, Attr::Dereferenceable(_) | Attr::Typed(..))))
+                .collect(),
             inlines: false,
             has_bodies: false,
             redefined: None,
@@ -84,7 +92,8 @@ impl Setting {
     }
 
     fn add_global(&mut self, name: &Name, source: &Module, target: &Module, user: &Module) {
-        let mut block = GlobalBlock { number: 0, align: 1, size: 1, is_exact: false, is_constant: true, is_distinct: true };
+        let mut block =
+            GlobalBlock { number: 0, align: 1, size: 1, is_exact: false, is_constant: true, is_distinct: true };
         let mut space = Space::Constant;
         // The target decides where a global lies; it may raise the alignment.
         if let Some(global) = target.globals.get(name).or(user.globals.get(name)) {
@@ -94,10 +103,12 @@ impl Setting {
             block.size = layout.alloc_size(&global.ty).unwrap_or(0);
             block.is_exact = global.initializer.is_some() && !is_interposable(&global.linkage);
             block.is_constant = global.constant;
-            block.is_distinct = !global.linkage.iter().any(|word| &**word == "unnamed_addr") && !is_interposable(&global.linkage);
+            block.is_distinct =
+                !global.linkage.iter().any(|word| &**word == "unnamed_addr") && !is_interposable(&global.linkage);
             space = if global.constant { Space::Constant } else { Space::Shared };
             let same = |old: &Global| {
-                (&old.ty, old.constant, &old.initializer) == (&global.ty, global.constant, &global.initializer) && align(old) <= block.align
+                (&old.ty, old.constant, &old.initializer) == (&global.ty, global.constant, &global.initializer)
+                    && align(old) <= block.align
             };
             if !source.globals.get(name).is_none_or(same) {
                 self.redefined = Some(name.clone());
@@ -139,7 +150,12 @@ fn references(side: Side<'_>) -> IndexSet<&Name, FxBuildHasher> {
     in_function(side.function, &mut names);
     while let Some(&name) = names.get_index(done) {
         done += 1;
-        side.module.globals.get(name).and_then(fixed_contents).into_iter().for_each(|contents| in_constant(contents, &mut names));
+        side.module
+            .globals
+            .get(name)
+            .and_then(fixed_contents)
+            .into_iter()
+            .for_each(|contents| in_constant(contents, &mut names));
         side.module.functions.get(name).into_iter().for_each(|callee| in_function(callee, &mut names));
     }
     names
@@ -152,13 +168,15 @@ fn match_allocations(source: &Function, target: &Function) -> [FxHashMap<InstId,
         function.inst_ids().filter(|&id| allocates(&function[id].op)).collect()
     };
     let (old, new) = (allocations(source), allocations(target));
-    let mut numbers = [(0..).zip(&old).map(|(number, &id)| (id, number)).collect::<FxHashMap<_, _>>(), FxHashMap::default()];
+    let mut numbers =
+        [(0..).zip(&old).map(|(number, &id)| (id, number)).collect::<FxHashMap<_, _>>(), FxHashMap::default()];
     let mut free = old.clone();
     for by_name in [true, false] {
         for &id in &new {
             let is_twin = |&twin: &InstId| {
                 let (a, b) = (&source[twin], &target[id]);
-                let named = a.name == b.name && a.name.as_ref().is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
+                let named = a.name == b.name
+                    && a.name.as_ref().is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
                 let alike = match (&a.op, &b.op) {
                     (Op::Alloca { element: x, .. }, Op::Alloca { element: y, .. }) => named || x == y,
                     (x, y) => x.call().is_some() && y.call().is_some(),
@@ -178,7 +196,8 @@ fn match_allocations(source: &Function, target: &Function) -> [FxHashMap<InstId,
         Op::Alloca { align, .. } => *align,
         _ => op.call()?.attrs.result.align(),
     };
-    let aligns: FxHashMap<u32, u64> = numbers[1].iter().filter_map(|(&id, &number)| Some((number, align(&target[id].op)?))).collect();
+    let aligns: FxHashMap<u32, u64> =
+        numbers[1].iter().filter_map(|(&id, &number)| Some((number, align(&target[id].op)?))).collect();
     let allocation = |(id, number)| (id, Allocation { number, align: aligns.get(&number).copied().unwrap_or(1) });
     numbers.map(|side| side.into_iter().map(allocation).collect())
 }

@@ -11,7 +11,8 @@ use crate::smt::Op;
 
 /// Math functions that never set `errno`, then those that may. Each also has forms that end in `f` and `l`.
 const EXACT_MATH: &str = "fabs copysign floor ceil trunc rint nearbyint round roundeven fmin fmax";
-const ERRNO_MATH: &str = "sqrt fma ldexp sin cos tan asin acos atan atan2 sinh cosh tanh pow exp exp2 exp10 log log2 log10";
+const ERRNO_MATH: &str =
+    "sqrt fma ldexp sin cos tan asin acos atan atan2 sinh cosh tanh pow exp exp2 exp10 log log2 log10";
 
 /// The other functions of which LLVM knows more than their declarations say.
 const UNMODELLED: &str = "abort abs access acosh aligned_alloc asinh atanh atof atoi atol atoll bcmp bcopy bzero cabs calloc cbrt \
@@ -30,7 +31,9 @@ pub fn may_be_known(name: &str) -> bool {
     let name = name.trim_end_matches("_unlocked");
     let families = ["__", "_Zn", "_Zd", "??", "str", "mem", "wcs", "wmem", "objc_"];
     let is_listed = |name| [EXACT_MATH, ERRNO_MATH, UNMODELLED].iter().any(|list| lists(list, name));
-    families.iter().any(|prefix| name.starts_with(prefix)) || is_listed(name) || name.strip_suffix(['f', 'l']).is_some_and(is_listed)
+    families.iter().any(|prefix| name.starts_with(prefix))
+        || is_listed(name)
+        || name.strip_suffix(['f', 'l']).is_some_and(is_listed)
 }
 
 pub fn allocates(call: &Call) -> bool {
@@ -44,7 +47,8 @@ fn math_intrinsic<D: Domain>(name: &str, invocation: &Invocation<D>) -> Option<I
         64 => name,
         _ => name.strip_suffix('l')?,
     };
-    let is_pure = invocation.rules_out(Deed::Accesses(Access::WRITE)) && invocation.rules_out(Deed::AccessesHidden(Access::WRITE));
+    let is_pure = invocation.rules_out(Deed::Accesses(Access::WRITE))
+        && invocation.rules_out(Deed::AccessesHidden(Access::WRITE));
     let intrinsic = match stem {
         "fmin" => Intrinsic::MinNum,
         "fmax" => Intrinsic::MaxNum,
@@ -56,10 +60,15 @@ fn math_intrinsic<D: Domain>(name: &str, invocation: &Invocation<D>) -> Option<I
 impl<'a, D: Domain> Machine<'a, D> {
     /// `None` if the callee has no model.
     pub(super) fn library_call(&mut self, invocation: &Invocation<'a, D>) -> Result<Option<Lanes<D>>, Unsupported> {
-        let Some(callee) = invocation.declaration.filter(|callee| callee.is_declaration() && !callee.variadic) else { return Ok(None) };
+        let Some(callee) = invocation.declaration.filter(|callee| callee.is_declaration() && !callee.variadic) else {
+            return Ok(None);
+        };
         let (name, caller, inst) = (&*callee.name, &self.frame.function.attrs.function, invocation.inst);
         let is_disabled = invocation.has("nobuiltin") && !invocation.has("builtin");
-        if is_disabled || caller.string("no-builtins").or(caller.string(&format!("no-builtin-{name}"))).is_some() || !invocation.call.bundles.is_empty() {
+        if is_disabled
+            || caller.string("no-builtins").or(caller.string(&format!("no-builtin-{name}"))).is_some()
+            || !invocation.call.bundles.is_empty()
+        {
             return Ok(None);
         }
         if let Some(intrinsic) = math_intrinsic(name, invocation) {
@@ -96,7 +105,9 @@ impl<'a, D: Domain> Machine<'a, D> {
                 self.memset(x(0), x(1), x(2), 1);
                 x(0)
             }
-            (_, "ii" | "iz" | "zz" | "zi") => return Ok(self.integer_function(name, x(0), self.width_of(&inst.ty)).map(|lane| smallvec![lane])),
+            (_, "ii" | "iz" | "zz" | "zi") => {
+                return Ok(self.integer_function(name, x(0), self.width_of(&inst.ty)).map(|lane| smallvec![lane]));
+            }
             _ => return self.string_function(name, &signature, invocation),
         };
         Ok(Some(smallvec![result]))
@@ -118,7 +129,12 @@ impl<'a, D: Domain> Machine<'a, D> {
     }
 
     /// A new block, or null.
-    fn heap_block(&mut self, invocation: &Invocation<'a, D>, size: Word<D>, overflows: Word<D>) -> Result<Lane<D>, Unsupported> {
+    fn heap_block(
+        &mut self,
+        invocation: &Invocation<'a, D>,
+        size: Word<D>,
+        overflows: Word<D>,
+    ) -> Result<Lane<D>, Unsupported> {
         let promised = invocation.attributes(|attrs| Some(&attrs.result)).filter_map(|attrs| attrs.align()).max();
         let pointer = self.allocate(invocation.id, Kind::Heap, size, promised.unwrap_or(1))?;
         // The environment decides on failure; but an optimizer may find the memory elsewhere.
@@ -150,7 +166,8 @@ impl<'a, D: Domain> Machine<'a, D> {
     fn freeable(&mut self, pointer: Lane<D>) -> Lane<D> {
         let pointer = self.defined(pointer, "freeing undef or poison");
         let (memory, block) = (&self.memory, pointer.block());
-        let is_start = memory.contains(block, pointer.bits, pointer.bits.number(0)) & pointer.bits.equals(memory.start_of(block));
+        let is_start =
+            memory.contains(block, pointer.bits, pointer.bits.number(0)) & pointer.bits.equals(memory.start_of(block));
         let is_valid = is_start & memory.is_on_heap(block) & memory.is_alive(&self.state, block);
         self.undefined_if(!pointer.bits.is(0) & !is_valid, "freeing what is not a live heap block");
         pointer
@@ -159,7 +176,10 @@ impl<'a, D: Domain> Machine<'a, D> {
     fn free_if(&mut self, when: Word<D>, pointer: Lane<D>) {
         let when = when & !pointer.bits.is(0);
         let is_foreign = !Space::Local.holds(pointer.block());
-        self.undefined_if(when & is_foreign & self.truth(self.root.attrs.function.has("nofree")), "a nofree function frees");
+        self.undefined_if(
+            when & is_foreign & self.truth(self.root.attrs.function.has("nofree")),
+            "a nofree function frees",
+        );
         self.require_permission(when, pointer, Access::WRITE);
         self.memory.set_alive(&mut self.state, pointer.block(), when, false);
     }

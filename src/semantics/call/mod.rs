@@ -30,7 +30,10 @@ pub(super) struct Invocation<'a, D: Domain> {
 
 impl<'a, D: Domain> Invocation<'a, D> {
     /// Those of the call, and those of the callee.
-    fn attributes<T: 'a>(&self, part: impl Fn(&'a crate::ir::CallAttrs) -> Option<&'a T>) -> impl Iterator<Item = &'a T> + Clone {
+    fn attributes<T: 'a>(
+        &self,
+        part: impl Fn(&'a crate::ir::CallAttrs) -> Option<&'a T>,
+    ) -> impl Iterator<Item = &'a T> + Clone {
         [part(&self.call.attrs), self.declaration.and_then(|callee| part(&callee.attrs))].into_iter().flatten()
     }
 
@@ -68,7 +71,14 @@ impl<'a, D: Domain> Machine<'a, D> {
         let call = inst.op.call().expect("the instruction is a call");
         let declaration = if let Callee::Global(name) = &call.callee { self.module.functions.get(name) } else { None };
         let types = inst.operands[..call.argument_count()].iter().map(|operand| function.type_of(operand)).collect();
-        Invocation { id, inst, call, declaration: declaration.filter(|callee| callee.ty() == *call.ty), types, arguments }
+        Invocation {
+            id,
+            inst,
+            call,
+            declaration: declaration.filter(|callee| callee.ty() == *call.ty),
+            types,
+            arguments,
+        }
     }
 
     pub(super) fn call(&mut self, id: InstId, operands: Vec<Lanes<D>>) -> Result<Flow<'a, D>, Unsupported> {
@@ -84,7 +94,8 @@ impl<'a, D: Domain> Machine<'a, D> {
             self.approximate_if(self.truth(true), "the calling conventions of a call and its callee differ");
         }
         if call.is_tail() && matches!(call.callee, Callee::Intrinsic(intrinsic) if moves_bytes(intrinsic)) {
-            let on_stack = self.is_on_stack(invocation.scalar(0).block()) | self.is_on_stack(invocation.scalar(1).block());
+            let on_stack =
+                self.is_on_stack(invocation.scalar(0).block()) | self.is_on_stack(invocation.scalar(1).block());
             self.undefined_if(on_stack & !invocation.scalar(2).bits.is(0), "a tail call accesses its caller's stack");
         }
         let mut unwinds = self.truth(false);
@@ -98,7 +109,9 @@ impl<'a, D: Domain> Machine<'a, D> {
         };
         let result = match (result, invocation.declaration) {
             (Some(result), _) => result,
-            (None, Some(callee)) if self.follows(callee, &invocation) => return Ok(Flow::Enter(callee, invocation.arguments)),
+            (None, Some(callee)) if self.follows(callee, &invocation) => {
+                return Ok(Flow::Enter(callee, invocation.arguments));
+            }
             (None, _) => {
                 let result = self.opaque_call(&invocation, &extra, &mut unwinds)?;
                 self.under_fast_math_flags(&invocation, result)?
@@ -118,11 +131,20 @@ impl<'a, D: Domain> Machine<'a, D> {
         Ok(Flow::Branch(smallvec![(!unwinds, normal), (unwinds, pad)]))
     }
 
-    fn under_fast_math_flags(&mut self, invocation: &Invocation<'a, D>, result: Lanes<D>) -> Result<Lanes<D>, Unsupported> {
+    fn under_fast_math_flags(
+        &mut self,
+        invocation: &Invocation<'a, D>,
+        result: Lanes<D>,
+    ) -> Result<Lanes<D>, Unsupported> {
         let flags = invocation.inst.flags;
-        self.approximate_if(self.truth(flags.intersects(Flags::REWRITE | Flags::NSZ)), "fast-math flags on a call have no model");
+        self.approximate_if(
+            self.truth(flags.intersects(Flags::REWRITE | Flags::NSZ)),
+            "fast-math flags on a call have no model",
+        );
         let mut result = self.passed_through(flags, &invocation.inst.ty, result)?;
-        for (format, floats) in invocation.types.iter().zip(&invocation.arguments).filter_map(|(ty, lanes)| Some((ty.format()?, lanes))) {
+        for (format, floats) in
+            invocation.types.iter().zip(&invocation.arguments).filter_map(|(ty, lanes)| Some((ty.format()?, lanes)))
+        {
             result.iter_mut().for_each(|lane| *lane = self.excluding_classes(flags, format, *lane, floats));
         }
         Ok(result)
@@ -130,7 +152,8 @@ impl<'a, D: Domain> Machine<'a, D> {
 
     fn accept_result(&mut self, invocation: &Invocation<'a, D>, mut result: Lanes<D>) -> Result<(), Unsupported> {
         self.undefined_if(self.truth(invocation.has("noreturn")), "a noreturn call returns");
-        let returned = (0..invocation.arguments.len()).find(|&index| invocation.argument_attributes(index).any(|attrs| attrs.has("returned")));
+        let returned = (0..invocation.arguments.len())
+            .find(|&index| invocation.argument_attributes(index).any(|attrs| attrs.has("returned")));
         if let Some(index) = returned.filter(|&index| *invocation.types[index] == invocation.inst.ty) {
             let mut argument = invocation.arguments[index].clone();
             super::reread(self.next_site(), &mut argument);
@@ -148,20 +171,35 @@ impl<'a, D: Domain> Machine<'a, D> {
     }
 
     /// `None` for one that is as opaque as any call.
-    fn known_intrinsic(&mut self, intrinsic: Intrinsic, invocation: &Invocation<'a, D>) -> Result<Option<Lanes<D>>, Unsupported> {
+    fn known_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        invocation: &Invocation<'a, D>,
+    ) -> Result<Option<Lanes<D>>, Unsupported> {
         use Intrinsic::*;
         let (inst, arguments, x) = (invocation.inst, &invocation.arguments, |index| invocation.scalar(index));
         match intrinsic {
             Trap | SideEffect => return Ok(None),
             _ if moves_bytes(intrinsic) && !x(3).bits.never() => return Ok(None),
             MemSet | MemSetInline => self.memset(x(0), x(1), x(2), invocation.align(0)),
-            MemCpy | MemCpyInline | MemMove => self.memcpy([x(0), x(1), x(2)], [invocation.align(0), invocation.align(1)], intrinsic == MemMove)?,
+            MemCpy | MemCpyInline | MemMove => {
+                self.memcpy([x(0), x(1), x(2)], [invocation.align(0), invocation.align(1)], intrinsic == MemMove)?
+            }
             LifetimeStart | LifetimeEnd => self.lifetime(x(0), intrinsic == LifetimeStart),
-            MaskedLoad => return self.masked(inst, &inst.ty, x(0), &arguments[1], &arguments[2], invocation.align(0)).map(Some),
-            MaskedStore => return self.masked(inst, invocation.types[0], x(1), &arguments[2], &arguments[0], invocation.align(1)).map(Some),
+            MaskedLoad => {
+                return self.masked(inst, &inst.ty, x(0), &arguments[1], &arguments[2], invocation.align(0)).map(Some);
+            }
+            MaskedStore => {
+                return self
+                    .masked(inst, invocation.types[0], x(1), &arguments[2], &arguments[0], invocation.align(1))
+                    .map(Some);
+            }
             ObjectSize => return Ok(Some(smallvec![self.object_size(x(0), x(1).bits, self.width_of(&inst.ty))])),
             PtrMask => {
-                let masked = |x: &[Lane<D>]| Lane::of(x[0].bits & x[1].bits.resize(Sign::Unsigned, x[0].bits.width()), x).with_origin(x[0].origin());
+                let masked = |x: &[Lane<D>]| {
+                    Lane::of(x[0].bits & x[1].bits.resize(Sign::Unsigned, x[0].bits.width()), x)
+                        .with_origin(x[0].origin())
+                };
                 return Ok(Some(self.each_lane(arguments, |_, x| masked(x))));
             }
             _ => return self.intrinsic(intrinsic, inst.flags, &inst.ty, &invocation.types, arguments).map(Some),
@@ -182,7 +220,10 @@ impl<'a, D: Domain> Machine<'a, D> {
                 ("noundef", _) => self.truth(true),
                 ("nonnull", 1) => !lanes[0].bits.is(0),
                 ("align", 2 | 3) => {
-                    let (address, below) = (if lanes.len() == 3 { number(0) - number(2) } else { number(0) }, number(1) - number(1).number(1));
+                    let (address, below) = (
+                        if lanes.len() == 3 { number(0) - number(2) } else { number(0) },
+                        number(1) - number(1).number(1),
+                    );
                     // Only null is aligned to what is no power of two.
                     ((below & number(1)).is(0) & (address & below).is(0)) | address.is(0)
                 }
@@ -198,7 +239,9 @@ impl<'a, D: Domain> Machine<'a, D> {
     /// Whether the call runs the callee's body.
     fn follows(&self, callee: &Function, invocation: &Invocation<'a, D>) -> bool {
         let is_active = |frame: &Frame<D>| std::ptr::eq(frame.function, callee);
-        let copies = (0..callee.params.len()).any(|index| invocation.argument_attributes(index).any(|attrs| super::setting::byval_type(attrs).is_some()));
+        let copies = (0..callee.params.len()).any(|index| {
+            invocation.argument_attributes(index).any(|attrs| super::setting::byval_type(attrs).is_some())
+        });
         self.setting.inlines
             && !(callee.is_declaration() || callee.variadic || copies || is_interposable(&callee.linkage))
             && matches!(invocation.inst.op, Op::Call(_))

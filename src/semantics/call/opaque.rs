@@ -12,7 +12,9 @@ use crate::num::Sign::Unsigned;
 use crate::semantics::memory::{Change, EFFECT_WIDTH, Reach, Space, State};
 use crate::semantics::setting::byval_type;
 use crate::semantics::value::lane_types;
-use crate::semantics::{BLOCK_WIDTH, Choice, Domain, Exit, Input, Lane, Lanes, Machine, Role, Site, Unsupported, Word, digest};
+use crate::semantics::{
+    BLOCK_WIDTH, Choice, Domain, Exit, Input, Lane, Lanes, Machine, Role, Site, Unsupported, Word, digest,
+};
 
 #[derive(Clone)]
 pub struct Called<D: Domain> {
@@ -47,7 +49,12 @@ impl<D: Domain, F: FnMut(&mut Machine<D>, Word<D>, Deed) -> Word<D>> Conduct<D> 
 
 impl<'a, D: Domain> Machine<'a, D> {
     /// Gives the result, and in `unwinds` whether there is none.
-    pub(super) fn opaque_call(&mut self, invocation: &Invocation<'a, D>, extra: &[Lanes<D>], unwinds: &mut Word<D>) -> Result<Lanes<D>, Unsupported> {
+    pub(super) fn opaque_call(
+        &mut self,
+        invocation: &Invocation<'a, D>,
+        extra: &[Lanes<D>],
+        unwinds: &mut Word<D>,
+    ) -> Result<Lanes<D>, Unsupported> {
         self.doubt_call(invocation)?;
         let (mut arguments, mut argument_types, mut pointers) = (Lanes::new(), Vec::new(), Vec::new());
         for (index, (lanes, &ty)) in invocation.arguments.iter().zip(&invocation.types).enumerate() {
@@ -62,7 +69,8 @@ impl<'a, D: Domain> Machine<'a, D> {
             arguments.extend(lanes.iter().copied());
             argument_types.push(ty.clone());
         }
-        let (call, bundled) = (invocation.call, invocation.call.bundles.iter().map(|bundle| bundle.operand_count).sum());
+        let (call, bundled) =
+            (invocation.call, invocation.call.bundles.iter().map(|bundle| bundle.operand_count).sum());
         for &lane in extra[..bundled].iter().flatten() {
             self.release(self.truth(true), lane.block());
             arguments.push(lane);
@@ -74,21 +82,29 @@ impl<'a, D: Domain> Machine<'a, D> {
             Callee::Indirect => {
                 let pointer = self.defined(extra[bundled][0], "a call of undef or poison");
                 self.undefined_if(pointer.bits.is(0) & self.truth(!self.memory.null_is_valid), "a call of null");
-                self.approximate_if(self.truth(pointer.block().known().is_some()) & self.truth(self.setting.has_bodies), "an indirect call is not followed");
+                self.approximate_if(
+                    self.truth(pointer.block().known().is_some()) & self.truth(self.setting.has_bodies),
+                    "an indirect call is not followed",
+                );
                 ("".into(), Some(pointer.bits))
             }
         };
         let signature = digest((&call.ty, &argument_types, &call.convention, &call.bundles));
-        let is_observable = [Deed::Accesses(Access::WRITE), Deed::AccessesHidden(Access::WRITE)].iter().any(|&deed| !invocation.rules_out(deed));
-        let mut called = self.begin_call(Recipient { name, address, signature }, is_observable, arguments, argument_types);
-        called.is_limited = invocation.rules_out(Deed::Accesses(Access::WRITE)) || invocation.rules_out(Deed::AccessesHidden(Access::WRITE));
+        let is_observable = [Deed::Accesses(Access::WRITE), Deed::AccessesHidden(Access::WRITE)]
+            .iter()
+            .any(|&deed| !invocation.rules_out(deed));
+        let mut called =
+            self.begin_call(Recipient { name, address, signature }, is_observable, arguments, argument_types);
+        called.is_limited = invocation.rules_out(Deed::Accesses(Access::WRITE))
+            || invocation.rules_out(Deed::AccessesHidden(Access::WRITE));
         if !is_observable {
             self.derive_effect(&mut called, invocation, &pointers);
         }
         let effect = called.effect;
         let mut conduct = |machine: &mut Machine<D>, when: Word<D>, deed| {
             let does = when & machine.input(Input::Does(deed), &[effect], 1);
-            let is_ruled_out = machine.truth(invocation.rules_out(deed)) | machine.caller_rules_out(deed, &invocation.inst.op);
+            let is_ruled_out =
+                machine.truth(invocation.rules_out(deed)) | machine.caller_rules_out(deed, &invocation.inst.op);
             machine.undefined_if(does & is_ruled_out, "a call does what its attributes rule out");
             does & !is_ruled_out
         };
@@ -96,7 +112,8 @@ impl<'a, D: Domain> Machine<'a, D> {
         conduct(self, always, Deed::IsUndefined);
         conduct(self, always, Deed::Synchronizes);
         let known = self.affect_memory(called, &pointers, &mut conduct);
-        let never_returns = conduct(self, always, Deed::NeverReturns) | self.truth(invocation.inst.op.intrinsic() == Some(Intrinsic::Trap));
+        let never_returns = conduct(self, always, Deed::NeverReturns)
+            | self.truth(invocation.inst.op.intrinsic() == Some(Intrinsic::Trap));
         self.leave_if(Exit::Diverge, never_returns, Lanes::new());
         *unwinds = conduct(self, always, Deed::Unwinds);
         self.state.thrown = unwinds.select(effect, self.state.thrown);
@@ -104,13 +121,23 @@ impl<'a, D: Domain> Machine<'a, D> {
     }
 
     /// A volatile or atomic access, or a fence: an observable event that may do anything to memory.
-    pub(in crate::semantics) fn opaque_access(&mut self, inst: &Inst, types: &[&Type], operands: &[Lanes<D>]) -> Result<Lanes<D>, Unsupported> {
+    pub(in crate::semantics) fn opaque_access(
+        &mut self,
+        inst: &Inst,
+        types: &[&Type],
+        operands: &[Lanes<D>],
+    ) -> Result<Lanes<D>, Unsupported> {
         self.approximate_if(self.truth(true), "volatile and atomic accesses are only opaque events");
         let arguments: Lanes<D> = operands.iter().flatten().copied().collect();
         let pointers: Vec<_> = arguments.iter().copied().enumerate().filter(|(_, lane)| lane.is_pointer()).collect();
-        let recipient = Recipient { name: inst.op.keyword().as_ref().into(), address: None, signature: digest((&inst.op, &inst.ty, types)) };
+        let recipient = Recipient {
+            name: inst.op.keyword().as_ref().into(),
+            address: None,
+            signature: digest((&inst.op, &inst.ty, types)),
+        };
         let called = self.begin_call(recipient, true, arguments, types.iter().map(|&ty| ty.clone()).collect());
-        let (effect, synchronizes) = (called.effect, inst.op.memory_access().is_none_or(|access| access.atomic.is_some()));
+        let (effect, synchronizes) =
+            (called.effect, inst.op.memory_access().is_none_or(|access| access.atomic.is_some()));
         let mut conduct = |machine: &mut Machine<D>, when: Word<D>, deed| match deed {
             Deed::Frees | Deed::Accesses(_) if !synchronizes => machine.truth(false),
             Deed::AccessesArgument(_, Access::WRITE) if matches!(inst.op, Op::Load(_)) => machine.truth(false),
@@ -131,16 +158,23 @@ impl<'a, D: Domain> Machine<'a, D> {
             _ => matches!(attr, Attr::AllocSize(..) | Attr::Initializes(_)),
         };
         let arguments = (0..invocation.arguments.len()).flat_map(|index| invocation.argument_attributes(index));
-        let mut all = invocation.function_attributes().chain(arguments).chain(invocation.attributes(|attrs| Some(&attrs.result)));
+        let mut all =
+            invocation.function_attributes().chain(arguments).chain(invocation.attributes(|attrs| Some(&attrs.result)));
         let why = match &invocation.call.callee {
             Callee::Global(name) if name.starts_with("llvm.") => "an intrinsic has no model",
             Callee::Global(_) if invocation.declaration.is_none() => "a call's type is not its callee's",
             Callee::Global(name) if super::library::may_be_known(name) => "a library function has no model",
-            Callee::Global(_) if invocation.declaration.is_some_and(|callee| !callee.is_declaration()) => "a call is not followed into its body",
+            Callee::Global(_) if invocation.declaration.is_some_and(|callee| !callee.is_declaration()) => {
+                "a call is not followed into its body"
+            }
             Callee::Asm(_) => "inline assembly has no model",
-            Callee::Intrinsic(intrinsic) if super::moves_bytes(*intrinsic) => "volatile and atomic accesses are only opaque events",
+            Callee::Intrinsic(intrinsic) if super::moves_bytes(*intrinsic) => {
+                "volatile and atomic accesses are only opaque events"
+            }
             _ if all.any(|attrs| attrs.iter().any(inexact)) => "an attribute of a call has no model",
-            _ if ["noalias", "tbaa", "callees"].iter().any(|kind| invocation.inst.attachment(kind).is_some()) => "the metadata of a call has no model",
+            _ if ["noalias", "tbaa", "callees"].iter().any(|kind| invocation.inst.attachment(kind).is_some()) => {
+                "the metadata of a call has no model"
+            }
             _ if !invocation.call.bundles.is_empty() => "an operand bundle has no model",
             _ => return Ok(()),
         };
@@ -148,13 +182,31 @@ impl<'a, D: Domain> Machine<'a, D> {
         Ok(())
     }
 
-    fn begin_call(&mut self, recipient: Recipient<D>, is_observable: bool, arguments: Lanes<D>, argument_types: Vec<Type>) -> Called<D> {
+    fn begin_call(
+        &mut self,
+        recipient: Recipient<D>,
+        is_observable: bool,
+        arguments: Lanes<D>,
+        argument_types: Vec<Type>,
+    ) -> Called<D> {
         if is_observable {
             self.state.calls = self.state.calls + self.state.calls.number(1);
         }
         let (effect, never) = (self.state.calls, self.truth(false));
         let reads = Reach { effect, shared: never, blocks: Vec::new(), known: Vec::new() };
-        Called { recipient, site: self.site_of_instruction(), reached: self.reached, effect, is_observable, is_limited: false, arguments, argument_types, key: Vec::new(), reads, state: self.state.clone() }
+        Called {
+            recipient,
+            site: self.site_of_instruction(),
+            reached: self.reached,
+            effect,
+            is_observable,
+            is_limited: false,
+            arguments,
+            argument_types,
+            key: Vec::new(),
+            reads,
+            state: self.state.clone(),
+        }
     }
 
     /// The effect of a call that is not observable.
@@ -168,12 +220,15 @@ impl<'a, D: Domain> Machine<'a, D> {
                 stand_in = self.choose(Choice::Frozen, stand_in.width());
             }
             called.key.extend([poison, lane.poison.select(stand_in, lane.bits)]);
-            called.key.extend(lane.is_pointer().then(|| (lane.poison | lane.bits.is(0)).select(lane.block().number(0), lane.block())));
+            called.key.extend(
+                lane.is_pointer().then(|| (lane.poison | lane.bits.is(0)).select(lane.block().number(0), lane.block())),
+            );
         }
         called.key.extend(called.recipient.address.filter(|_| called.recipient.name.is_empty()));
         let may = |deed| !invocation.rules_out(deed);
         called.key.extend(may(Deed::AccessesHidden(Access::READ)).then_some(self.state.calls));
-        let reads = may(Deed::Accesses(Access::READ)) || pointers.iter().any(|&(index, _)| may(Deed::AccessesArgument(index, Access::READ)));
+        let reads = may(Deed::Accesses(Access::READ))
+            || pointers.iter().any(|&(index, _)| may(Deed::AccessesArgument(index, Access::READ)));
         let key = [&called.key[..], &[self.state.version][..usize::from(reads)]].concat();
         let function = Input::Function(digest((&called.recipient.name, called.recipient.signature)));
         // The top bit keeps it from the effects of observable calls.
@@ -181,7 +236,12 @@ impl<'a, D: Domain> Machine<'a, D> {
     }
 
     /// Records the call and lets it write. Gives the private blocks that its result may point to.
-    fn affect_memory(&mut self, mut called: Called<D>, pointers: &[(usize, Lane<D>)], conduct: &mut impl Conduct<D>) -> Vec<(Word<D>, Word<D>)> {
+    fn affect_memory(
+        &mut self,
+        mut called: Called<D>,
+        pointers: &[(usize, Lane<D>)],
+        conduct: &mut impl Conduct<D>,
+    ) -> Vec<(Word<D>, Word<D>)> {
         let (effect, always) = (called.effect, self.truth(true));
         let mut returnable = Vec::new();
         for &(index, pointer) in pointers {
@@ -192,7 +252,10 @@ impl<'a, D: Domain> Machine<'a, D> {
             returnable.push((conduct(self, always, Deed::Returns(index)), pointer.block()));
         }
         let escaped = self.memory.escaped_blocks(&self.state);
-        self.approximate_if(self.truth(!escaped.is_empty() && self.memory.escapes_are_uncertain()), "a local object may not really have escaped");
+        self.approximate_if(
+            self.truth(!escaped.is_empty() && self.memory.escapes_are_uncertain()),
+            "a local object may not really have escaped",
+        );
         let in_sight = escaped.iter().copied().chain(pointers.iter().map(|(_, pointer)| (always, pointer.block())));
         let sees_stack = in_sight.fold(self.truth(false), |any, (when, block)| any | when & self.is_on_stack(block));
         let touches_stack = conduct(self, sees_stack, Deed::TouchesStack);
@@ -221,14 +284,21 @@ impl<'a, D: Domain> Machine<'a, D> {
         [escaped, returnable].concat()
     }
 
-    fn returned_by(&mut self, effect: Word<D>, ty: &Type, known: &[(Word<D>, Word<D>)]) -> Result<Lanes<D>, Unsupported> {
+    fn returned_by(
+        &mut self,
+        effect: Word<D>,
+        ty: &Type,
+        known: &[(Word<D>, Word<D>)],
+    ) -> Result<Lanes<D>, Unsupported> {
         let lane = |(index, ty): (u32, &Type)| {
             let bits = self.read_input(Input::Returned(index), &[effect], self.width_of(ty));
             let lane = Lane::new(bits, self.input(Input::ReturnedPoison(index), &[effect], 1));
             if !ty.is_pointer() {
                 return lane;
             }
-            lane.with_origin(self.memory.outside_origin(self.input(Input::ReturnedBlock(index), &[effect], BLOCK_WIDTH), known))
+            lane.with_origin(
+                self.memory.outside_origin(self.input(Input::ReturnedBlock(index), &[effect], BLOCK_WIDTH), known),
+            )
         };
         Ok((0..).zip(lane_types(ty)?).map(lane).collect())
     }
@@ -248,7 +318,11 @@ impl<'a, D: Domain> Machine<'a, D> {
     /// What the personality function makes of the exception in flight, given a landing pad's clauses.
     fn selector(&self, pad: &Inst, question: &str, width: u32) -> Word<D> {
         self.approximate_if(self.truth(!pad.operands.is_empty()), "the clauses of a landingpad have no model");
-        self.input(Input::Function(digest((question, &pad.operands, &self.frame.function.personality))), &[self.state.thrown], width)
+        self.input(
+            Input::Function(digest((question, &pad.operands, &self.frame.function.personality))),
+            &[self.state.thrown],
+            width,
+        )
     }
 
     pub(super) fn is_caught(&self, block: BlockId) -> Word<D> {
@@ -261,13 +335,19 @@ impl<'a, D: Domain> Machine<'a, D> {
 
     pub(in crate::semantics) fn landing_pad(&self, pad: &Inst) -> Result<Lanes<D>, Unsupported> {
         match lane_types(&pad.ty)?[..] {
-            [Type::Ptr(_), &Type::Int(width)] => Ok(smallvec![self.exception(), Lane::defined(self.selector(pad, "selector", 32).resize(Unsigned, width))]),
+            [Type::Ptr(_), &Type::Int(width)] => Ok(smallvec![
+                self.exception(),
+                Lane::defined(self.selector(pad, "selector", 32).resize(Unsigned, width))
+            ]),
             _ => Err(Unsupported::new(format_args!("a landingpad of type {}", pad.ty))),
         }
     }
 
     pub(in crate::semantics) fn resume(&mut self, exception: &[Lane<D>]) -> Result<(), Unsupported> {
-        let pointer = exception.first().filter(|lane| lane.is_pointer()).ok_or_else(|| Unsupported::new("resuming what is no pointer"))?;
+        let pointer = exception
+            .first()
+            .filter(|lane| lane.is_pointer())
+            .ok_or_else(|| Unsupported::new("resuming what is no pointer"))?;
         self.leave_if(Exit::Unwind, self.truth(true), smallvec![*pointer]);
         Ok(())
     }

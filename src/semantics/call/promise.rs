@@ -48,23 +48,34 @@ fn forbids_capture(attrs: &Attrs, by_return: bool) -> bool {
 
 impl<D: Domain> Invocation<'_, D> {
     pub(super) fn rules_out(&self, deed: Deed) -> bool {
-        let denies = |part: fn(MemoryEffects) -> Access, access| self.function_attributes().any(|attrs| !part(effects(attrs)).contains(access));
+        let denies = |part: fn(MemoryEffects) -> Access, access| {
+            self.function_attributes().any(|attrs| !part(effects(attrs)).contains(access))
+        };
         let writes_nothing = || denies(|all| all.other | all.argument | hidden(all), Access::WRITE);
         let intrinsic = self.inst.op.intrinsic();
         match deed {
             Deed::IsUndefined => !self.has("speculatable"),
             Deed::Unwinds => self.has("nounwind") || intrinsic.is_some(),
-            Deed::NeverReturns => self.has("willreturn") || intrinsic == Some(Intrinsic::SideEffect) || self.has("mustprogress") && writes_nothing(),
+            Deed::NeverReturns => {
+                self.has("willreturn")
+                    || intrinsic == Some(Intrinsic::SideEffect)
+                    || self.has("mustprogress") && writes_nothing()
+            }
             Deed::Frees => self.has("nofree") || intrinsic.is_some() || writes_nothing(),
             Deed::Synchronizes => self.has("nosync"),
             Deed::TouchesStack => self.call.is_tail(),
             // An operand bundle may read and write whatever the callee's own attributes say.
-            Deed::Accesses(access) => intrinsic.is_some() || denies(|all| all.other, access) && self.call.bundles.is_empty(),
+            Deed::Accesses(access) => {
+                intrinsic.is_some() || denies(|all| all.other, access) && self.call.bundles.is_empty()
+            }
             Deed::AccessesHidden(access) => denies(hidden, access),
             Deed::AccessesArgument(index, access) => {
-                denies(|all| all.argument, access) || self.argument_attributes(index).any(|attrs| !allowed_through(attrs).contains(access))
+                denies(|all| all.argument, access)
+                    || self.argument_attributes(index).any(|attrs| !allowed_through(attrs).contains(access))
             }
-            Deed::Keeps(index) => writes_nothing() || self.argument_attributes(index).any(|attrs| forbids_capture(attrs, false)),
+            Deed::Keeps(index) => {
+                writes_nothing() || self.argument_attributes(index).any(|attrs| forbids_capture(attrs, false))
+            }
             Deed::Returns(index) => self.argument_attributes(index).any(|attrs| forbids_capture(attrs, true)),
         }
     }
@@ -75,7 +86,9 @@ impl<D: Domain> Machine<'_, D> {
     pub(super) fn caller_rules_out(&self, deed: Deed, call: &Op) -> Word<D> {
         let attrs = &self.root.attrs.function;
         let own = effects(attrs);
-        let knows_nothing_private = || self.memory.escaped_blocks(&self.state).into_iter().fold(self.truth(true), |none, (when, _)| none & !when);
+        let knows_nothing_private = || {
+            self.memory.escaped_blocks(&self.state).into_iter().fold(self.truth(true), |none, (when, _)| none & !when)
+        };
         match deed {
             Deed::Unwinds => self.truth(attrs.has("nounwind") && !matches!(call, Op::Invoke(_))),
             Deed::NeverReturns => self.truth(attrs.has("willreturn")),
@@ -102,7 +115,11 @@ impl<D: Domain> Machine<'_, D> {
         if !own.other.contains(access) {
             // A pointer that came back from a call or from memory has lost its tag, but may be an argument's.
             let block = pointer.block();
-            let arguments = self.root_arguments().iter().flatten().filter(|lane| lane.is_pointer() && own.argument.contains(access));
+            let arguments = self
+                .root_arguments()
+                .iter()
+                .flatten()
+                .filter(|lane| lane.is_pointer() && own.argument.contains(access));
             let is_arguments = arguments.fold(self.truth(false), |any, argument| any | argument.block().equals(block));
             forbidden |= pointer.tag().is(0) & Space::Shared.holds(block) & !is_arguments;
         }
@@ -112,7 +129,10 @@ impl<D: Domain> Machine<'_, D> {
     /// Holds a pointer that outlasts the function to its parameter's `captures`.
     pub(in crate::semantics) fn capture_if(&mut self, when: Word<D>, pointer: Lane<D>, by_return: bool) {
         let forbidden = self.is_based_on(pointer, |attrs| forbids_capture(attrs, by_return));
-        self.undefined_if(when & forbidden & !pointer.poison, "a pointer is captured though its attributes rule that out");
+        self.undefined_if(
+            when & forbidden & !pointer.poison,
+            "a pointer is captured though its attributes rule that out",
+        );
     }
 
     pub(in crate::semantics) fn is_on_stack(&self, block: Word<D>) -> Word<D> {

@@ -9,14 +9,23 @@ use crate::smt;
 
 impl<D: Domain> Machine<'_, D> {
     /// A new local object, filled with undef.
-    pub(in crate::semantics) fn allocate(&mut self, id: InstId, kind: Kind, size: Word<D>, align: u64) -> Result<Lane<D>, Unsupported> {
+    pub(in crate::semantics) fn allocate(
+        &mut self,
+        id: InstId,
+        kind: Kind,
+        size: Word<D>,
+        align: u64,
+    ) -> Result<Lane<D>, Unsupported> {
         let number = self.local_number(id);
         let is_scoped = self.frame.shape.scoped.contains(&id);
         self.frame.stack.extend((kind == Kind::Stack).then_some(number));
         // The source may as well lie where its twin does.
-        let align = align.max(self.setting.allocation(self.role(), id).filter(|_| self.callers.is_empty()).map_or(1, |twin| twin.align));
+        let align = align.max(
+            self.setting.allocation(self.role(), id).filter(|_| self.callers.is_empty()).map_or(1, |twin| twin.align),
+        );
         let object = Object { kind, start: size, size, is_exact: true, is_scoped };
-        let pointer = self.memory.create(number, align, object).ok_or_else(|| Unsupported::new("so many allocations"))?;
+        let pointer =
+            self.memory.create(number, align, object).ok_or_else(|| Unsupported::new("so many allocations"))?;
         self.fill(Place::of(pointer, align), size, Fill::Undef);
         if is_scoped {
             self.set_alive(pointer.block(), false);
@@ -25,7 +34,8 @@ impl<D: Domain> Machine<'_, D> {
     }
 
     fn local_number(&self, id: InstId) -> u32 {
-        let paired = self.setting.allocation(self.role(), id).filter(|_| self.callers.is_empty()).map(|twin| twin.number);
+        let paired =
+            self.setting.allocation(self.role(), id).filter(|_| self.callers.is_empty()).map(|twin| twin.number);
         let trips: Vec<u32> = self.frame.shape.loops.around(self.block).map(|index| self.frame.trips[index]).collect();
         // Twins in loops get the same number on the same trip. The top bit keeps these from the plain numbers.
         let hashed = |key: u64| key as u32 | 1 << (Space::INDEX_WIDTH - 1);
@@ -36,8 +46,15 @@ impl<D: Domain> Machine<'_, D> {
         })
     }
 
-    pub(in crate::semantics) fn alloca(&mut self, id: InstId, element: &Type, align: Option<u64>, count: Option<Lane<D>>) -> Result<Lane<D>, Unsupported> {
-        let stride = self.layout.alloc_size(element).ok_or_else(|| Unsupported::new(format_args!("an alloca of {element}")))?;
+    pub(in crate::semantics) fn alloca(
+        &mut self,
+        id: InstId,
+        element: &Type,
+        align: Option<u64>,
+        count: Option<Lane<D>>,
+    ) -> Result<Lane<D>, Unsupported> {
+        let stride =
+            self.layout.alloc_size(element).ok_or_else(|| Unsupported::new(format_args!("an alloca of {element}")))?;
         let mut size = self.memory.size_word(stride);
         if let Some(count) = count {
             let count = self.defined(count, "an alloca of undef or poison size").bits;
@@ -73,7 +90,14 @@ impl<D: Domain> Machine<'_, D> {
     }
 
     /// Checks an access that happens under a condition. Gives whether it reads a stack object that is dead.
-    pub(in crate::semantics) fn access(&mut self, when: Word<D>, pointer: Lane<D>, size: Word<D>, align: u64, how: ir::Access) -> (Place<D>, Word<D>) {
+    pub(in crate::semantics) fn access(
+        &mut self,
+        when: Word<D>,
+        pointer: Lane<D>,
+        size: Word<D>,
+        align: u64,
+        how: ir::Access,
+    ) -> (Place<D>, Word<D>) {
         let reached = self.reached;
         self.reached &= when;
         let pointer = self.defined(pointer, "an access through an undef or poison pointer");
@@ -93,7 +117,13 @@ impl<D: Domain> Machine<'_, D> {
         (Place::of(pointer, align), dead & tolerated)
     }
 
-    pub(in crate::semantics) fn load(&mut self, when: Word<D>, pointer: Lane<D>, ty: &Type, align: Option<u64>) -> Result<Lanes<D>, Unsupported> {
+    pub(in crate::semantics) fn load(
+        &mut self,
+        when: Word<D>,
+        pointer: Lane<D>,
+        ty: &Type,
+        align: Option<u64>,
+    ) -> Result<Lanes<D>, Unsupported> {
         let (size, types) = (self.store_size(ty)?, lane_types(ty)?);
         let align = align.unwrap_or_else(|| self.layout.abi_align(ty));
         let (place, dead) = self.access(when, pointer, self.memory.size_word(size as u64), align, ir::Access::READ);
@@ -102,12 +132,16 @@ impl<D: Domain> Machine<'_, D> {
         let bytes = self.memory.read(&self.state, site, place, size, if types.len() == 1 { 1 } else { size });
         let mut lanes = self.value_of_bytes(ty, &bytes);
         reread(self.next_site(), &mut lanes);
-        Ok(lanes.into_iter().map(|lane| self.poison_if(lane, dead, "a load from a stack object outside its lifetime")).collect())
+        Ok(lanes
+            .into_iter()
+            .map(|lane| self.poison_if(lane, dead, "a load from a stack object outside its lifetime"))
+            .collect())
     }
 
     /// The bytes as they are, with their provenance.
     pub(in crate::semantics) fn load_bytes(&mut self, pointer: Lane<D>, count: usize) -> Result<Lanes<D>, Unsupported> {
-        let (place, _) = self.access(self.truth(true), pointer, self.memory.size_word(count as u64), 1, ir::Access::READ);
+        let (place, _) =
+            self.access(self.truth(true), pointer, self.memory.size_word(count as u64), 1, ir::Access::READ);
         self.prepare_constants(place.block)?;
         let site = self.next_site();
         let mut bytes: Lanes<D> = self.memory.read(&self.state, site, place, count, count).into();
@@ -115,12 +149,24 @@ impl<D: Domain> Machine<'_, D> {
         Ok(bytes)
     }
 
-    pub(in crate::semantics) fn store(&mut self, when: Word<D>, pointer: Lane<D>, ty: &Type, lanes: &[Lane<D>], align: Option<u64>) -> Result<(), Unsupported> {
+    pub(in crate::semantics) fn store(
+        &mut self,
+        when: Word<D>,
+        pointer: Lane<D>,
+        ty: &Type,
+        lanes: &[Lane<D>],
+        align: Option<u64>,
+    ) -> Result<(), Unsupported> {
         let bytes = self.to_bytes(ty, lanes)?;
         let align = align.unwrap_or_else(|| self.layout.abi_align(ty));
-        let (mut at, _) = self.access(when, pointer, self.memory.size_word(bytes.len() as u64), align, ir::Access::WRITE);
+        let (mut at, _) =
+            self.access(when, pointer, self.memory.size_word(bytes.len() as u64), align, ir::Access::WRITE);
         for &lane in lanes.iter().filter(|lane| lane.is_pointer()) {
-            self.capture_if(when & (Space::Shared.holds(at.block) | self.memory.is_kind(at.block, |kind| kind == Kind::Parameter)), lane, false);
+            self.capture_if(
+                when & (Space::Shared.holds(at.block) | self.memory.is_kind(at.block, |kind| kind == Kind::Parameter)),
+                lane,
+                false,
+            );
             self.memory.hold(&mut self.state, self.reached & when, at.block, lane.block(), false);
         }
         // No read is of block zero.
@@ -152,7 +198,12 @@ impl<D: Domain> Machine<'_, D> {
     }
 
     /// `aligns` are the destination's and the source's.
-    pub(in crate::semantics) fn memcpy(&mut self, operands: [Lane<D>; 3], aligns: [u64; 2], may_overlap: bool) -> Result<(), Unsupported> {
+    pub(in crate::semantics) fn memcpy(
+        &mut self,
+        operands: [Lane<D>; 3],
+        aligns: [u64; 2],
+        may_overlap: bool,
+    ) -> Result<(), Unsupported> {
         let size = self.byte_count(operands[2]);
         let (from, dead) = self.access(!size.is(0), operands[1], size, aligns[1], ir::Access::READ);
         let (to, _) = self.access(!size.is(0), operands[0], size, aligns[0], ir::Access::WRITE);
@@ -160,7 +211,10 @@ impl<D: Domain> Machine<'_, D> {
         let same_block = to.block.equals(from.block);
         if !may_overlap && !same_block.never() {
             let overlaps = (to.address - from.address).below(size) | (from.address - to.address).below(size);
-            self.undefined_if(same_block & overlaps & to.address.differs(from.address), "the ranges of a memcpy overlap");
+            self.undefined_if(
+                same_block & overlaps & to.address.differs(from.address),
+                "the ranges of a memcpy overlap",
+            );
         }
         self.memory.hold(&mut self.state, self.reached, to.block, from.block, true);
         self.fill(to, size, Fill::Copy(from));
@@ -172,9 +226,22 @@ impl<D: Domain> Machine<'_, D> {
     }
 
     /// `llvm.masked.store` of `lanes`, or `llvm.masked.load` with `lanes` for the lanes that are off.
-    pub(in crate::semantics) fn masked(&mut self, inst: &Inst, vector: &Type, pointer: Lane<D>, mask: &[Lane<D>], lanes: &[Lane<D>], align: u64) -> Result<Lanes<D>, Unsupported> {
+    pub(in crate::semantics) fn masked(
+        &mut self,
+        inst: &Inst,
+        vector: &Type,
+        pointer: Lane<D>,
+        mask: &[Lane<D>],
+        lanes: &[Lane<D>],
+        align: u64,
+    ) -> Result<Lanes<D>, Unsupported> {
         let element = vector.scalar();
-        let stride = self.layout.size_in_bits(element).filter(|bits| bits % 8 == 0).ok_or_else(|| Unsupported::new("a masked access of odd lanes"))? / 8;
+        let stride = self
+            .layout
+            .size_in_bits(element)
+            .filter(|bits| bits % 8 == 0)
+            .ok_or_else(|| Unsupported::new("a masked access of odd lanes"))?
+            / 8;
         let mut result = Lanes::new();
         for (index, (&enabled, &lane)) in (0..).zip(mask.iter().zip(lanes)) {
             // LangRef does not say what a mask lane that is undef or poison does.
@@ -195,10 +262,18 @@ impl<D: Domain> Machine<'_, D> {
     pub(in crate::semantics) fn object_size(&mut self, pointer: Lane<D>, wants_least: Word<D>, width: u32) -> Lane<D> {
         self.approximate_if(self.truth(true), "llvm.objectsize depends on what the optimizer knows");
         let (block, zero) = (pointer.block(), pointer.bits.number(0));
-        let left = self.memory.contains(block, pointer.bits, zero).select(self.memory.end_of(block) - pointer.bits, zero).resize(Unsigned, width);
+        let left = self
+            .memory
+            .contains(block, pointer.bits, zero)
+            .select(self.memory.end_of(block) - pointer.bits, zero)
+            .resize(Unsigned, width);
         // Any bound on the side that was asked for will do.
         let bound = self.choose(Choice::Frozen, width);
-        Lane::defined(wants_least.select(bound.at_most(left), left.at_most(bound)).select(bound, wants_least.select(left.number(0), left.number(-1))))
+        Lane::defined(
+            wants_least
+                .select(bound.at_most(left), left.at_most(bound))
+                .select(bound, wants_least.select(left.number(0), left.number(-1))),
+        )
     }
 }
 
@@ -211,7 +286,9 @@ impl ir::MemoryAccess {
 impl Op {
     pub(in crate::semantics) fn memory_access(&self) -> Option<&ir::MemoryAccess> {
         match self {
-            Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::CmpXchg { access, .. } => Some(access),
+            Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::CmpXchg { access, .. } => {
+                Some(access)
+            }
             _ => None,
         }
     }

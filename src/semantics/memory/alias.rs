@@ -44,7 +44,9 @@ impl Claims {
     }
 
     fn scopes_exclude(&self, other: &Claims) -> bool {
-        other.scopes.iter().any(|&(_, domain)| other.scopes.iter().filter(|scope| scope.1 == domain).all(|scope| self.apart_from.contains(scope)))
+        other.scopes.iter().any(|&(_, domain)| {
+            other.scopes.iter().filter(|scope| scope.1 == domain).all(|scope| self.apart_from.contains(scope))
+        })
     }
 }
 
@@ -56,7 +58,9 @@ impl<D: Domain> Access<D> {
 
     /// Whether both happen, overlap, and are not both reads.
     pub fn conflicts_with(&self, other: &Self) -> Option<Word<D>> {
-        let same_block = (self.writes || other.writes).then(|| self.pointer.block().equals(other.pointer.block())).filter(|same| !same.never())?;
+        let same_block = (self.writes || other.writes)
+            .then(|| self.pointer.block().equals(other.pointer.block()))
+            .filter(|same| !same.never())?;
         let (a, b) = (self.pointer.bits, other.pointer.bits);
         Some(self.reached & other.reached & same_block & ((a - b).below(other.size) | (b - a).below(self.size)))
     }
@@ -85,7 +89,9 @@ fn type_path(module: &Module, tag: &Metadata) -> Option<Vec<(u64, u64)>> {
         let [Metadata::String(_), fields @ ..] = module.tuple(node) else { return None };
         path.push((identity(module, node, 2), offset));
         let mut starts = fields.chunks(2).map(|field| (&field[0], number(field.get(1)).unwrap_or(0)));
-        let Some((field, start)) = starts.rfind(|&(_, start)| start <= offset) else { return fields.is_empty().then_some(path) };
+        let Some((field, start)) = starts.rfind(|&(_, start)| start <= offset) else {
+            return fields.is_empty().then_some(path);
+        };
         (node, offset) = (field, offset - start);
     }
     None

@@ -9,7 +9,10 @@ use crate::smt::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    Global { is_constant: bool, is_distinct: bool },
+    Global {
+        is_constant: bool,
+        is_distinct: bool,
+    },
     /// What an exclusive parameter points to.
     Parameter,
     /// The copy that `byval` makes.
@@ -64,7 +67,12 @@ impl<D: Domain> Memory<D> {
     }
 
     /// Answers for a known object by `known`, and for any other block by `unknown`.
-    fn by_block(&self, block: Word<D>, known: impl Fn(&Object<D>) -> Option<Word<D>>, unknown: impl Fn() -> Word<D>) -> Word<D> {
+    fn by_block(
+        &self,
+        block: Word<D>,
+        known: impl Fn(&Object<D>) -> Option<Word<D>>,
+        unknown: impl Fn() -> Word<D>,
+    ) -> Word<D> {
         if let Some(number) = block.known_u64() {
             return self.objects.get(&(number as u32)).and_then(known).unwrap_or_else(unknown);
         }
@@ -90,7 +98,10 @@ impl<D: Domain> Memory<D> {
     }
 
     fn bounds(&self, block: Word<D>) -> (Word<D>, Word<D>) {
-        (self.input(Input::BlockStart, &[block], self.address_width), self.input(Input::BlockEnd, &[block], self.address_width))
+        (
+            self.input(Input::BlockStart, &[block], self.address_width),
+            self.input(Input::BlockEnd, &[block], self.address_width),
+        )
     }
 
     /// What LangRef says of every allocated object.
@@ -107,7 +118,8 @@ impl<D: Domain> Memory<D> {
         };
         self.by_block(block, known, || {
             let (start, end) = self.bounds(block);
-            let fits = if size.never() { address.at_most(end) } else { address.at_most(end) & size.at_most(end - address) };
+            let fits =
+                if size.never() { address.at_most(end) } else { address.at_most(end) & size.at_most(end - address) };
             !block.is(0) & self.is_well_formed(start, end) & start.at_most(address) & fits
         })
     }
@@ -122,7 +134,8 @@ impl<D: Domain> Memory<D> {
     }
 
     pub(in crate::semantics) fn is_on_heap(&self, block: Word<D>) -> Word<D> {
-        let known = |object: &Object<D>| (object.kind != Kind::Parameter).then(|| self.never.number(object.kind == Kind::Heap));
+        let known =
+            |object: &Object<D>| (object.kind != Kind::Parameter).then(|| self.never.number(object.kind == Kind::Heap));
         self.by_block(block, known, || self.input(Input::BlockOnHeap, &[block], 1))
     }
 
@@ -146,13 +159,17 @@ impl<D: Domain> Memory<D> {
                     let lasts = self.lasting.iter().fold(self.never, |any, &lasting| any | lasting.equals(block));
                     let may = self.is_on_heap(block) & !lasts;
                     if !may.never() {
-                        later.push((may & self.reaches(reach, block) & self.input(Input::Frees, &[reach.effect, block], 1), false));
+                        later.push((
+                            may & self.reaches(reach, block) & self.input(Input::Frees, &[reach.effect, block], 1),
+                            false,
+                        ));
                     }
                     position = *before;
                 }
                 &Change::Either(condition, then, otherwise) => {
                     if !seen.contains_key(&position) {
-                        let merged = condition.select(self.alive_after(then, block, seen), self.alive_after(otherwise, block, seen));
+                        let merged = condition
+                            .select(self.alive_after(then, block, seen), self.alive_after(otherwise, block, seen));
                         seen.insert(position, merged);
                     }
                     break seen[&position];
@@ -163,7 +180,10 @@ impl<D: Domain> Memory<D> {
                 }
             }
         };
-        later.into_iter().rev().fold(first, |before, (applies, alive)| if alive { before | applies } else { before & !applies })
+        later
+            .into_iter()
+            .rev()
+            .fold(first, |before, (applies, alive)| if alive { before | applies } else { before & !applies })
     }
 
     pub(in crate::semantics) fn set_alive(&mut self, state: &mut State<D>, block: Word<D>, when: Word<D>, alive: bool) {
@@ -184,7 +204,9 @@ impl<D: Domain> Memory<D> {
     pub fn placement(&self) -> Vec<Word<D>> {
         let placed = self.objects.values().filter(|object| object.kind != Kind::Parameter);
         // An object that is too large is undefined behaviour, or is not allocated.
-        let fits = |object: &Object<D>| !object.start.is(0) & !object.start.binary(Op::AddOverflows(Sign::Unsigned), object.size);
+        let fits = |object: &Object<D>| {
+            !object.start.is(0) & !object.start.binary(Op::AddOverflows(Sign::Unsigned), object.size)
+        };
         placed.map(|object| object.size.negative() | fits(object)).collect()
     }
 
@@ -194,7 +216,11 @@ impl<D: Domain> Memory<D> {
         let fact = |(&number, object): (&u32, &Object<D>)| {
             let block = self.block_word(number);
             let (start, end) = self.bounds(block);
-            let sized = if object.is_exact { end.equals(object.start + object.size) } else { (object.start + object.size).at_most(end) };
+            let sized = if object.is_exact {
+                end.equals(object.start + object.size)
+            } else {
+                (object.start + object.size).at_most(end)
+            };
             let flag = |input| self.input(input, &[block], 1);
             let standing = flag(Input::BlockWritable) & flag(Input::BlockAlive) & !flag(Input::BlockOnHeap);
             start.equals(object.start) & sized & self.is_well_formed(start, end) & standing
@@ -204,20 +230,30 @@ impl<D: Domain> Memory<D> {
 
     /// The objects, and the shared blocks that were accessed: no two of them overlap.
     pub fn extents(&self) -> Vec<Extent<D>> {
-        let objects = self.objects.iter().filter(|(_, object)| object.kind != Kind::Parameter).map(|(&number, object)| {
-            let may_share = match object.kind {
-                Kind::Global { is_distinct, .. } => !is_distinct,
-                // Freed memory is handed out again.
-                kind => kind == Kind::Heap || object.is_scoped,
-            };
-            let (start, end) = (object.start, object.start + object.size);
-            Extent { exists: !object.size.is(0) & !object.size.negative(), block: self.block_word(number), start, end, may_share }
-        });
+        let objects =
+            self.objects.iter().filter(|(_, object)| object.kind != Kind::Parameter).map(|(&number, object)| {
+                let may_share = match object.kind {
+                    Kind::Global { is_distinct, .. } => !is_distinct,
+                    // Freed memory is handed out again.
+                    kind => kind == Kind::Heap || object.is_scoped,
+                };
+                let (start, end) = (object.start, object.start + object.size);
+                Extent {
+                    exists: !object.size.is(0) & !object.size.negative(),
+                    block: self.block_word(number),
+                    start,
+                    end,
+                    may_share,
+                }
+            });
         let mut seen = rustc_hash::FxHashSet::default();
         let accessed = self.accesses.iter().map(|access| access.pointer.block()).filter(|block| seen.insert(block.raw));
         let shared = accessed.filter(|&block| !Space::Shared.holds(block).never()).map(|block| {
             let (start, end) = self.bounds(block);
-            let exists = Space::Shared.holds(block) & !block.is(0) & start.below(end) & self.input(Input::BlockAlive, &[block], 1);
+            let exists = Space::Shared.holds(block)
+                & !block.is(0)
+                & start.below(end)
+                & self.input(Input::BlockAlive, &[block], 1);
             Extent { exists, block, start, end, may_share: false }
         });
         objects.chain(shared).collect()

@@ -41,7 +41,11 @@ impl<D: Domain> Machine<'_, D> {
     }
 
     /// Padding is undef.
-    pub(in crate::semantics) fn to_bytes(&mut self, ty: &Type, mut lanes: &[Lane<D>]) -> Result<Vec<Lane<D>>, Unsupported> {
+    pub(in crate::semantics) fn to_bytes(
+        &mut self,
+        ty: &Type,
+        mut lanes: &[Lane<D>],
+    ) -> Result<Vec<Lane<D>>, Unsupported> {
         let (mut fields, mut bytes) = (Vec::new(), vec![None; self.store_size(ty)?]);
         self.fields(ty, 0, &mut fields);
         for Field { ty, offset, size } in fields {
@@ -71,7 +75,8 @@ impl<D: Domain> Machine<'_, D> {
         let (mut fields, mut lanes) = (Vec::new(), Lanes::new());
         self.fields(ty, 0, &mut fields);
         for Field { ty, offset, size } in fields {
-            let (own, width, big_endian) = (&bytes[offset..offset + size], self.width_of(ty.scalar()), self.layout.big_endian);
+            let (own, width, big_endian) =
+                (&bytes[offset..offset + size], self.width_of(ty.scalar()), self.layout.big_endian);
             let used = width * lane_count(ty) as u32;
             let group = if used == size as u32 * 8 {
                 regroup(own, width, big_endian)
@@ -81,9 +86,16 @@ impl<D: Domain> Machine<'_, D> {
             };
             for (index, lane) in group.into_iter().enumerate() {
                 let origin = own[index * width as usize / 8].origin();
-                let punned = if ty.is_pointer() { origin.extract(0, BLOCK_WIDTH).is(0) & !lane.bits.is(0) } else { !origin.is(0) };
+                let punned = if ty.is_pointer() {
+                    origin.extract(0, BLOCK_WIDTH).is(0) & !lane.bits.is(0)
+                } else {
+                    !origin.is(0)
+                };
                 if !lane.bits.varies() {
-                    self.approximate_if(punned & !lane.poison, "LangRef leaves open what bytes mean when they change between pointer and number");
+                    self.approximate_if(
+                        punned & !lane.poison,
+                        "LangRef leaves open what bytes mean when they change between pointer and number",
+                    );
                 }
                 lanes.push(if ty.is_pointer() { lane.with_origin(origin) } else { lane });
             }

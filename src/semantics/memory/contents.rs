@@ -20,12 +20,32 @@ pub struct Place<D: Domain> {
 pub enum Change<D: Domain> {
     Start,
     Either(Word<D>, usize, usize),
-    Store { before: usize, at: Place<D>, bytes: Rc<[Lane<D>]> },
-    Fill { before: usize, at: Place<D>, size: Word<D>, with: Fill<D> },
+    Store {
+        before: usize,
+        at: Place<D>,
+        bytes: Rc<[Lane<D>]>,
+    },
+    Fill {
+        before: usize,
+        at: Place<D>,
+        size: Word<D>,
+        with: Fill<D>,
+    },
     /// A call writes what it likes.
-    Clobber { before: usize, reach: Reach<D> },
-    Life { before: usize, block: Word<D>, when: Word<D>, alive: bool },
-    Frees { before: usize, reach: Reach<D> },
+    Clobber {
+        before: usize,
+        reach: Reach<D>,
+    },
+    Life {
+        before: usize,
+        block: Word<D>,
+        when: Word<D>,
+        alive: bool,
+    },
+    Frees {
+        before: usize,
+        reach: Reach<D>,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +101,8 @@ impl<D: Domain> Place<D> {
 
     /// How far this lies after the other, if that is a constant.
     fn distance_from(&self, other: &Self) -> Option<i128> {
-        let [(base, offset), (other_base, other_offset)] = [self, other].map(|place| place.address.domain.split_offset(place.address.raw));
+        let [(base, offset), (other_base, other_offset)] =
+            [self, other].map(|place| place.address.domain.split_offset(place.address.raw));
         (base == other_base).then(|| offset.sub(&other_offset).to_i128())?
     }
 }
@@ -101,7 +122,10 @@ impl<D: Domain> Memory<D> {
     }
 
     pub fn reaches(&self, reach: &Reach<D>, block: Word<D>) -> Word<D> {
-        reach.blocks.iter().fold(reach.shared & Space::Shared.holds(block), |any, &(when, other)| any | when & other.equals(block))
+        reach
+            .blocks
+            .iter()
+            .fold(reach.shared & Space::Shared.holds(block), |any, &(when, other)| any | when & other.equals(block))
     }
 
     /// The provenance of a pointer that the environment makes: a shared block, or a private one that it knows.
@@ -118,7 +142,9 @@ impl<'m, D: Domain> Reader<'m, D> {
         let (mut layers, mut settled) = (Vec::new(), vec![false; self.count]);
         let oldest = loop {
             let (before, overwrites) = match &memory.log[position] {
-                _ if !settled.contains(&false) => break vec![Lane::defined(memory.never.literal(Bits::zero(8))); self.count],
+                _ if !settled.contains(&false) => {
+                    break vec![Lane::defined(memory.never.literal(Bits::zero(8))); self.count];
+                }
                 Change::Store { before, at, bytes } => (before, self.stored(at, bytes)),
                 Change::Fill { before, at, size, with } => (before, self.filled(*before, at, *size, with)),
                 Change::Clobber { before, reach } => {
@@ -147,7 +173,9 @@ impl<'m, D: Domain> Reader<'m, D> {
 
     fn overlaid(&self, mut bytes: Bytes<D>, layer: Layer<D>) -> Bytes<D> {
         match layer {
-            Layer::Clobbers(written, effect, reach) => Lane::select_each(written, &self.left_by(effect, &reach.known), &bytes).into_vec(),
+            Layer::Clobbers(written, effect, reach) => {
+                Lane::select_each(written, &self.left_by(effect, &reach.known), &bytes).into_vec()
+            }
             Layer::Bytes(overwrites) => {
                 for (index, when, byte) in overwrites {
                     let byte = if index < self.origins { byte } else { Lane::new(byte.bits, byte.poison) };
@@ -164,7 +192,9 @@ impl<'m, D: Domain> Reader<'m, D> {
             return Vec::new();
         }
         let overlap = |distance: i128, when: Word<D>| {
-            let byte = move |index: usize| bytes.get(usize::try_from(distance + index as i128).ok()?).map(|&byte| (index, when, byte));
+            let byte = move |index: usize| {
+                bytes.get(usize::try_from(distance + index as i128).ok()?).map(|&byte| (index, when, byte))
+            };
             (0..self.count).filter_map(byte)
         };
         if let Some(distance) = self.at.distance_from(at) {
@@ -172,7 +202,9 @@ impl<'m, D: Domain> Reader<'m, D> {
         }
         let step = at.align.min(self.at.align) as i128;
         let distances = (1 - self.count as i128..bytes.len() as i128).filter(|distance| distance % step == 0);
-        distances.flat_map(|distance| overlap(distance, same_block & (self.at.address - at.address).is(distance))).collect()
+        distances
+            .flat_map(|distance| overlap(distance, same_block & (self.at.address - at.address).is(distance)))
+            .collect()
     }
 
     fn filled(&self, before: usize, at: &Place<D>, size: Word<D>, with: &Fill<D>) -> Vec<Overwrite<D>> {
@@ -180,7 +212,8 @@ impl<'m, D: Domain> Reader<'m, D> {
         if same_block.never() {
             return Vec::new();
         }
-        let covered: Vec<Word<D>> = (0..self.count).map(|index| same_block & (self.at.byte(index) - at.address).below(size)).collect();
+        let covered: Vec<Word<D>> =
+            (0..self.count).map(|index| same_block & (self.at.byte(index) - at.address).below(size)).collect();
         if covered.iter().all(|when| when.never()) {
             return Vec::new();
         }
@@ -213,7 +246,9 @@ impl<'m, D: Domain> Reader<'m, D> {
 
     fn undef(&self) -> Bytes<D> {
         let never = self.memory.never;
-        (0..self.count).map(|index| Lane::defined(never.with(never.domain.undef(self.site.at(index as u64), 8)))).collect()
+        (0..self.count)
+            .map(|index| Lane::defined(never.with(never.domain.undef(self.site.at(index as u64), 8))))
+            .collect()
     }
 
     /// What the caller, or a call, left here.

@@ -61,7 +61,9 @@ impl<D: Domain> Memory<D> {
         if when.never() || Space::Shared.holds(block).always() {
             return;
         }
-        for (index, (&number, _)) in self.objects.iter().enumerate().filter(|(_, (_, object))| object.kind.starts_private()) {
+        for (index, (&number, _)) in
+            self.objects.iter().enumerate().filter(|(_, (_, object))| object.kind.starts_private())
+        {
             let now = when & block.is(number);
             if !now.never() {
                 let escaped = Rc::make_mut(&mut state.escaped);
@@ -72,7 +74,14 @@ impl<D: Domain> Memory<D> {
     }
 
     /// Notes that a pointer to `held`, or with `copied` the bytes of `held`, went into `container`.
-    pub(in crate::semantics) fn hold(&mut self, state: &mut State<D>, when: Word<D>, container: Word<D>, held: Word<D>, copied: bool) {
+    pub(in crate::semantics) fn hold(
+        &mut self,
+        state: &mut State<D>,
+        when: Word<D>,
+        container: Word<D>,
+        held: Word<D>,
+        copied: bool,
+    ) {
         if (Space::Shared.holds(held) | Space::Constant.holds(held)).always() {
             return;
         }

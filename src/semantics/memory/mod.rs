@@ -120,7 +120,11 @@ impl<D: Domain> Memory<D> {
             then.escaped.clone()
         } else {
             let count = then.escaped.len().max(otherwise.escaped.len());
-            Rc::new((0..count).map(|index| condition.select(self.has_escaped(then, index), self.has_escaped(otherwise, index))).collect())
+            Rc::new(
+                (0..count)
+                    .map(|index| condition.select(self.has_escaped(then, index), self.has_escaped(otherwise, index)))
+                    .collect(),
+            )
         };
         State {
             contents,

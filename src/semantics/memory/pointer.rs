@@ -21,7 +21,11 @@ impl<D: Domain> Machine<'_, D> {
         for global in self.setting.globals.values() {
             let kind = Kind::Global { is_constant: global.is_constant, is_distinct: global.is_distinct };
             let size = self.memory.size_word(global.size);
-            self.memory.create(global.number, global.align, Object { kind, start: size, size, is_exact: global.is_exact, is_scoped: false });
+            self.memory.create(
+                global.number,
+                global.align,
+                Object { kind, start: size, size, is_exact: global.is_exact, is_scoped: false },
+            );
         }
     }
 
@@ -29,7 +33,9 @@ impl<D: Domain> Machine<'_, D> {
         let linkage = self.module.globals.get(name).map(|global| &global.linkage);
         let linkage = linkage.or(self.module.functions.get(name).map(|function| &function.linkage));
         match (linkage, self.setting.globals.get(name).and_then(|global| self.memory.address_of(global.number))) {
-            (Some(linkage), _) if linkage.iter().any(|word| &**word == "extern_weak") => Err(Unsupported::new("extern_weak linkage")),
+            (Some(linkage), _) if linkage.iter().any(|word| &**word == "extern_weak") => {
+                Err(Unsupported::new("extern_weak linkage"))
+            }
             (Some(_), Some(pointer)) => Ok(pointer),
             _ => Err(Unsupported::new(format_args!("the alias @{name}"))),
         }
@@ -40,7 +46,9 @@ impl<D: Domain> Machine<'_, D> {
         let (setting, module) = (self.setting, self.module);
         for (name, global) in setting.globals.iter().filter(|_| !Space::Constant.holds(block).never()) {
             let is_it = block.is(global.number);
-            let Some(contents) = module.globals.get(name).and_then(fixed_contents).filter(|_| !is_it.never()) else { continue };
+            let Some(contents) = module.globals.get(name).and_then(fixed_contents).filter(|_| !is_it.never()) else {
+                continue;
+            };
             if global.size > LARGEST_CONSTANT {
                 self.approximate_if(is_it, "a constant global is too large to model");
             } else if !self.memory.constants.contains_key(&global.number) {
@@ -55,14 +63,21 @@ impl<D: Domain> Machine<'_, D> {
     }
 
     /// `operands` are the base and the indices.
-    pub(in crate::semantics) fn element_pointer(&self, element: &Type, flags: Flags, operands: &[Lane<D>]) -> Result<Lane<D>, Unsupported> {
+    pub(in crate::semantics) fn element_pointer(
+        &self,
+        element: &Type,
+        flags: Flags,
+        operands: &[Lane<D>],
+    ) -> Result<Lane<D>, Unsupported> {
         let (base, width) = (operands[0], self.memory.address_width);
         if self.layout.index_width(0) != width {
             return Err(Unsupported::new("an index that is narrower than a pointer"));
         }
         let (in_bounds, unsigned) = (flags.contains(Flags::INBOUNDS), flags.contains(Flags::NUW));
         let signed = in_bounds || flags.contains(Flags::NUSW);
-        let signs = [(Signed, signed), (Unsigned, unsigned)].into_iter().filter_map(|(sign, promised)| promised.then_some(sign));
+        let signs = [(Signed, signed), (Unsigned, unsigned)]
+            .into_iter()
+            .filter_map(|(sign, promised)| promised.then_some(sign));
         let (zero, never) = (base.bits.number(0), self.truth(false));
         let inside = |address| self.memory.contains(base.block(), address, zero);
         let (mut ty, mut total, mut wraps, mut moves, mut outside) = (element, zero, never, never, never);
@@ -70,7 +85,9 @@ impl<D: Domain> Machine<'_, D> {
             let unsized_type = || Unsupported::new(format_args!("indexing into {element}"));
             let offset = match ty {
                 Type::Struct(body) if position > 0 => {
-                    let field = index.known_u64().filter(|&field| field < body.fields.len() as u64).ok_or_else(unsized_type)? as usize;
+                    let field =
+                        index.known_u64().filter(|&field| field < body.fields.len() as u64).ok_or_else(unsized_type)?
+                            as usize;
                     ty = &body.fields[field];
                     self.memory.size_word(self.layout.field_offset(body, field))
                 }
@@ -78,9 +95,16 @@ impl<D: Domain> Machine<'_, D> {
                     // The lanes of a vector have no padding between them.
                     let is_packed = position > 0 && ty.lanes().is_some();
                     ty = if position > 0 { ty.element(0).ok_or_else(unsized_type)? } else { ty };
-                    let (scaled, stride) = (index.resize(Signed, width), self.memory.size_word(if is_packed { self.layout.store_size(ty) } else { self.layout.alloc_size(ty) }.ok_or_else(unsized_type)?));
+                    let (scaled, stride) = (
+                        index.resize(Signed, width),
+                        self.memory.size_word(
+                            if is_packed { self.layout.store_size(ty) } else { self.layout.alloc_size(ty) }
+                                .ok_or_else(unsized_type)?,
+                        ),
+                    );
                     for sign in signs.clone() {
-                        wraps |= scaled.binary(Op::MulOverflows(sign), stride) | if index.width() > width { !index.fits(sign, width) } else { never };
+                        wraps |= scaled.binary(Op::MulOverflows(sign), stride)
+                            | if index.width() > width { !index.fits(sign, width) } else { never };
                     }
                     scaled * stride
                 }
@@ -99,8 +123,16 @@ impl<D: Domain> Machine<'_, D> {
             moves |= !index.is(0);
             total = total + offset;
         }
-        let lane = self.poison_if(Lane::of(base.bits + total, operands).with_origin(base.origin()), wraps, "the offset of a getelementptr wraps");
-        Ok(if in_bounds && !moves.never() { self.poison_if(lane, moves & (outside | !inside(base.bits)), "inbounds") } else { lane })
+        let lane = self.poison_if(
+            Lane::of(base.bits + total, operands).with_origin(base.origin()),
+            wraps,
+            "the offset of a getelementptr wraps",
+        );
+        Ok(if in_bounds && !moves.never() {
+            self.poison_if(lane, moves & (outside | !inside(base.bits)), "inbounds")
+        } else {
+            lane
+        })
     }
 
     fn is_own(&self, block: Word<D>) -> Word<D> {
@@ -128,9 +160,13 @@ impl<D: Domain> Machine<'_, D> {
         let address = number.bits.resize(Unsigned, self.memory.address_width);
         self.approximate_if(!address.is(0) & !number.poison, "inttoptr may take the provenance of any exposed object");
         // Unlike a shared block, an exposed one is known by its place.
-        let block = self.memory.escaped_blocks(&self.state).into_iter().fold(self.memory.block_at(address), |rest, (when, block)| {
-            (when & self.memory.contains(block, address, address.number(0))).select(block, rest)
-        });
+        let block = self
+            .memory
+            .escaped_blocks(&self.state)
+            .into_iter()
+            .fold(self.memory.block_at(address), |rest, (when, block)| {
+                (when & self.memory.contains(block, address, address.number(0))).select(block, rest)
+            });
         Lane { poison: number.poison, ..self.memory.pointer(block, address) }
     }
 
