@@ -38,7 +38,9 @@ impl<'a> Alignment<'a> {
     pub fn new(sides: [Side<'a>; 2], found: &Counterexample, samples: &[Inputs]) -> Alignment<'a> {
         let functions = sides.map(|side| side.function);
         let structural = Alignment::around(functions, Twins::by_structure(functions));
-        let partners = structural.parallel.iter().rev().map(|parallel| parallel.insts.into()).collect();
+        let partners = structural.corresponding.iter().rev().filter_map(|[source, target]| Some((source.inst()?, target.clone())));
+        let effects = structural.parallel.iter().rev().map(|parallel| (parallel.insts[0], parallel.insts[1].into()));
+        let partners = partners.chain(effects).collect();
         Alignment::around(functions, Twins::by_value(sides, found, samples, &partners))
     }
 

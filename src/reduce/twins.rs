@@ -36,16 +36,16 @@ impl Twins {
         Twins::find(functions, |_, _| None)
     }
 
-    /// Also those that are equal in every run. Instructions that are `partners` can be twins only of each other.
+    /// Also those that are equal in every run. A source instruction with a partner can be the twin of no other.
     pub fn by_value(
         sides: [Side; 2],
         found: &Counterexample,
         samples: &[Inputs],
-        partners: &FxHashMap<InstId, InstId>,
+        partners: &FxHashMap<InstId, Value>,
     ) -> Twins {
         let [source, target] = sides.map(|side| side.function);
         let [source_columns, target_columns] = columns(sides, found, samples);
-        let taken: FxHashSet<InstId> = partners.values().copied().collect();
+        let taken: FxHashSet<InstId> = partners.values().filter_map(Value::inst).collect();
         let mut buckets: FxHashMap<(usize, &Type, &Datum), Vec<&Value>> = FxHashMap::default();
         for (value, column) in
             target_columns.iter().filter(|(value, _)| value.inst().is_none_or(|id| !taken.contains(&id)))
@@ -57,7 +57,7 @@ impl Twins {
         Twins::find([source, target], |twins, id| {
             let (ty, column) = (&source[id].ty, &source_columns[&Value::Inst(id)]);
             let others = match partners.get(&id) {
-                Some(&partner) => vec![partner.into()],
+                Some(partner) => vec![partner.clone()],
                 None => {
                     let alike = first_runs(column).filter_map(|(run, datum)| buckets.get(&(run, ty, datum)));
                     alike
