@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use super::draft::Risk;
 use super::sweep;
 use super::twins::{Twins, commutes};
-use crate::interp::Inputs;
 use crate::ir::{Function, Inst, InstId, Op, Value};
 use crate::refine::{Counterexample, Side};
 
@@ -35,13 +34,14 @@ pub struct Parallel {
 
 impl<'a> Alignment<'a> {
     /// Structure goes first, as a value may well equal one that stands elsewhere.
-    pub fn new(sides: [Side<'a>; 2], found: &Counterexample, samples: &[Inputs]) -> Alignment<'a> {
+    pub fn new(sides: [Side<'a>; 2], found: &Counterexample) -> Alignment<'a> {
         let functions = sides.map(|side| side.function);
         let structural = Alignment::around(functions, Twins::by_structure(functions));
-        let partners = structural.corresponding.iter().rev().filter_map(|[source, target]| Some((source.inst()?, target.clone())));
+        let partners =
+            structural.corresponding.iter().rev().filter_map(|[source, target]| Some((source.inst()?, target.clone())));
         let effects = structural.parallel.iter().rev().map(|parallel| (parallel.insts[0], parallel.insts[1].into()));
         let partners = partners.chain(effects).collect();
-        Alignment::around(functions, Twins::by_value(sides, found, samples, &partners))
+        Alignment::around(functions, Twins::by_value(sides, found, &partners))
     }
 
     fn around(functions: [&'a Function; 2], twins: Twins) -> Alignment<'a> {

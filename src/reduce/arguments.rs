@@ -11,17 +11,17 @@ use crate::refine::{Counterexample, Side};
 const TRIALS: usize = 64;
 
 /// Does without particular memory and choices, and without undef and poison, where it can.
-pub fn plainer_kind(sides: [Side; 2], mut best: Counterexample) -> Counterexample {
+pub fn plainer_kind(sides: [Side; 2], mut best: Counterexample, deadline: &Deadline) -> Counterexample {
     best = replay(sides, &Inputs::new(best.inputs.arguments.clone()), best.obligation).unwrap_or(best);
     if !best.inputs.arguments.iter().all(is_defined) {
-        best = sample(sides, &best.inputs, best.obligation).unwrap_or(best);
+        best = sample(sides, &best.inputs, best.obligation, deadline).unwrap_or(best);
     }
     best
 }
 
 /// Also moves each number toward zero.
 pub fn simplify(sides: [Side; 2], found: Counterexample, deadline: &Deadline) -> Counterexample {
-    let mut best = plainer_kind(sides, found);
+    let mut best = plainer_kind(sides, found, deadline);
     // One argument may have to shrink before another can.
     for _ in 0..3 {
         let before = best.inputs.arguments.clone();

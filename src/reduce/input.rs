@@ -89,12 +89,15 @@ impl Trial<'_> {
                 (Err(breakdown), Symptom::Breakdown(known)) if breakdown.is_like(known) => {
                     Some((range.start, Failure::Breakdown(breakdown)))
                 }
-                (Ok(output), Symptom::Refuted(known)) => range.into_iter().find_map(|index| {
-                    let target =
-                        output.functions.get(&functions[index].name).filter(|target| !target.is_declaration())?;
-                    let found = self.refute(&candidates[index], Side { module: &output, function: target }, known)?;
-                    Some((index, Failure::Miscompiled(Box::new(found), output.extract([target]))))
-                }),
+                (Ok(output), Symptom::Refuted(known)) => {
+                    range.take_while(|&index| index == 0 || !self.deadline.has_passed()).find_map(|index| {
+                        let target =
+                            output.functions.get(&functions[index].name).filter(|target| !target.is_declaration())?;
+                        let found =
+                            self.refute(&candidates[index], Side { module: &output, function: target }, known)?;
+                        Some((index, Failure::Miscompiled(Box::new(found), output.extract([target]))))
+                    })
+                }
                 _ => None,
             };
             if failing.is_some() || self.deadline.has_passed() {
@@ -122,7 +125,8 @@ impl Trial<'_> {
             if small && (edit.moves_the_failure() || edit.changes.is_empty()) {
                 samples::search(sides, &draft.inputs, obligation, self.deadline)
             } else {
-                (small && edit.changes_values()).then(|| samples::sample(sides, &draft.inputs, obligation))?
+                (small && edit.changes_values())
+                    .then(|| samples::sample(sides, &draft.inputs, obligation, self.deadline))?
             }
         })
     }

@@ -105,7 +105,7 @@ pub fn pair(source: Side, target: Side, counterexample: &Counterexample, budget:
     let found = samples::replay(sides, &draft.inputs, counterexample.obligation)
         .or_else(|| samples::search(sides, &draft.inputs, counterexample.obligation, &deadline));
     let shrunk = found.and_then(|found| {
-        let found = arguments::plainer_kind(sides, found);
+        let found = arguments::plainer_kind(sides, found, &deadline);
         let draft = Draft { inputs: found.inputs.clone(), ..draft.clone() };
         let mut goal = PairGoal::new(modules, draft, found, &deadline);
         let complete = search::shrink(&mut goal, &deadline);

@@ -1,11 +1,13 @@
 //! Reducing a source and its target together.
 
-use super::Deadline;
+use std::cell::OnceCell;
+
 use super::align::Alignment;
 use super::draft::{Draft, Edit, Risk};
 use super::pair_edits::PairEdits;
 use super::samples::{self, Run, Survey};
 use super::search::{Candidate, Goal, Stage};
+use super::{Deadline, sweep};
 use crate::ir::Module;
 use crate::refine::{Counterexample, Obligation, Side};
 
@@ -13,7 +15,7 @@ pub struct PairGoal<'a> {
     modules: [&'a Module; 2],
     pub draft: Draft,
     pub counterexample: Counterexample,
-    survey: Survey,
+    survey: OnceCell<Option<Survey>>,
     deadline: &'a Deadline,
 }
 
@@ -23,29 +25,30 @@ pub fn sides<'a>(modules: [&'a Module; 2], draft: &'a Draft) -> [Side<'a>; 2] {
 
 impl<'a> PairGoal<'a> {
     pub fn new(modules: [&'a Module; 2], draft: Draft, counterexample: Counterexample, deadline: &'a Deadline) -> Self {
-        let survey = Survey::new(sides(modules, &draft), &draft.inputs);
-        PairGoal { modules, draft, counterexample, survey, deadline }
+        PairGoal { modules, draft, counterexample, survey: OnceCell::new(), deadline }
     }
 
-    /// The candidate's counterexample and survey, if it fails as the pair does and for no new reason.
-    fn judge(&self, Candidate { draft, edit }: &Candidate) -> Option<(Counterexample, Survey)> {
-        let (sides, obligation) = (sides(self.modules, draft), self.counterexample.obligation);
+    /// The candidate's counterexample, if it fails as the pair does and for no new reason.
+    fn judge(&self, Candidate { draft, edit }: &Candidate) -> Option<Counterexample> {
+        let (pair, obligation) = (sides(self.modules, draft), self.counterexample.obligation);
         let search =
-            || edit.moves_the_failure().then(|| samples::search(sides, &draft.inputs, obligation, self.deadline))?;
-        let found = samples::replay(sides, &draft.inputs, obligation).or_else(search)?;
-        let survey = Survey::new(sides, &found.inputs);
-        let newly_undefined = obligation != Obligation::Defined
-            && survey.shows(Obligation::Defined)
-            && !self.survey.shows(Obligation::Defined);
-        let same_signature = draft.functions[0].params == self.draft.functions[0].params;
-        let same_reason = match edit.risk {
-            Risk::None => true,
-            Risk::Promise if same_signature => {
-                Survey::on(sides, self.survey.inputs.clone()).fails_only_where(&self.survey)
-            }
-            Risk::Context | Risk::Promise => !survey.fails_far_more_than(&self.survey),
-        };
-        (same_reason && !newly_undefined).then_some((found, survey))
+            || edit.moves_the_failure().then(|| samples::search(pair, &draft.inputs, obligation, self.deadline))?;
+        let found = samples::replay(pair, &draft.inputs, obligation).or_else(search)?;
+        let earlier = sides(self.modules, &self.draft);
+        if edit.risk == Risk::Promise && draft.functions[0].params == self.draft.functions[0].params {
+            return samples::fails_only_where(pair, earlier, &found.inputs, self.deadline).then_some(found);
+        }
+        let target = &draft.functions[1];
+        let may_become_undefined =
+            obligation != Obligation::Defined && (target.blocks.len() > 1 || target.insts.iter().any(sweep::may_trap));
+        if edit.risk == Risk::None && !may_become_undefined {
+            return Some(found);
+        }
+        let before = self.survey.get_or_init(|| Survey::new(earlier, &self.draft.inputs, self.deadline)).as_ref()?;
+        let after = Survey::new(pair, &found.inputs, self.deadline)?;
+        let newly_undefined =
+            may_become_undefined && after.shows(Obligation::Defined) && !before.shows(Obligation::Defined);
+        (!newly_undefined && (edit.risk == Risk::None || !after.fails_far_more_than(before))).then_some(found)
     }
 }
 
@@ -60,7 +63,7 @@ impl Goal for PairGoal<'_> {
 
     fn edits(&self, stage: Stage) -> Vec<Edit> {
         let sides = sides(self.modules, &self.draft);
-        let alignment = Alignment::new(sides, &self.counterexample, self.survey.defined_inputs());
+        let alignment = Alignment::new(sides, &self.counterexample);
         let Counterexample { obligation, source, target, inputs, .. } = &self.counterexample;
         let runs = [source, target].map(|trace| Run::of(trace, inputs));
         PairEdits { draft: &self.draft, alignment, obligation: *obligation, runs }.list(stage)
@@ -75,10 +78,9 @@ impl Goal for PairGoal<'_> {
     }
 
     fn adopt_first(&mut self, candidates: &[Candidate]) -> Option<usize> {
-        let (index, (found, survey)) =
-            candidates.iter().enumerate().find_map(|(index, c)| Some((index, self.judge(c)?)))?;
+        let (index, found) = candidates.iter().enumerate().find_map(|(index, c)| Some((index, self.judge(c)?)))?;
         self.draft = Draft { functions: candidates[index].draft.functions.clone(), inputs: found.inputs.clone() };
-        (self.counterexample, self.survey) = (found, survey);
+        (self.counterexample, self.survey) = (found, OnceCell::new());
         Some(index)
     }
 }

@@ -98,12 +98,11 @@ impl PairEdits<'_> {
     }
 
     fn argument(&self, sources: &[InstId], target: &Value, risk: Risk) -> Edit {
-        let Value::Inst(twin) = *target else {
-            return Edit::new(risk, sources.iter().map(|&id| Change::Replace(0, id.into(), target.clone())));
-        };
-        let insts =
-            sources.iter().map(|&id| (0, id)).chain(self.alignment.twins.copies(twin).map(|id| (1, id))).collect();
-        Edit::new(risk, [Change::Argument(insts, self.datum(0, &sources[0].into()))])
+        let insts = sources.iter().map(|&id| (0, id)).chain(self.alignment.twins.copies(target).map(|id| (1, id)));
+        if target.inst().is_none() {
+            return Edit::new(risk, insts.map(|(which, id)| Change::Replace(which, id.into(), target.clone())));
+        }
+        Edit::new(risk, [Change::Argument(insts.collect(), self.datum(0, &sources[0].into()))])
     }
 
     /// A rewrite of casts rests on the extensions that feed it, in a way that samples seldom show.

@@ -1,5 +1,6 @@
 //! Inputs on which to watch a pair, beside its counterexample.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Deadline;
@@ -73,53 +74,48 @@ pub fn brief_trace(side: Side, inputs: &Inputs) -> Option<Trace> {
     interp::run_within(side, inputs, limits).ok()
 }
 
-/// Where a pair fails, among many inputs.
-pub struct Survey {
-    pub inputs: Vec<Inputs>,
-    failures: Vec<Option<Obligation>>,
-}
+/// How a pair fails on each of some inputs.
+pub struct Survey(Vec<Option<Obligation>>);
 
 impl Survey {
-    pub fn new(sides: [Side; 2], base: &Inputs) -> Survey {
-        let function = sides[0].function;
-        let mut inputs: Vec<Inputs> = variations(function, base).take(SURVEYED).collect();
-        for (index, param) in function.params.iter().enumerate().take(SURVEYED / 8) {
-            for value in [Constant::poison(&param.ty), Constant::undef(&param.ty)] {
-                inputs.extend(with_argument(&inputs[index], index, &value));
-            }
-        }
-        Survey::on(sides, inputs)
+    /// `None` if time runs out.
+    fn on(sides: [Side; 2], inputs: impl IntoIterator<Item = Inputs>, deadline: &Deadline) -> Option<Survey> {
+        let failure =
+            |inputs| (!deadline.has_passed()).then(|| Some(refine::replay(sides[0], sides[1], &inputs)?.obligation));
+        inputs.into_iter().map(failure).collect::<Option<_>>().map(Survey)
     }
 
-    pub fn on(sides: [Side; 2], inputs: Vec<Inputs>) -> Survey {
-        let failure = |inputs| Some(refine::replay(sides[0], sides[1], inputs)?.obligation);
-        Survey { failures: inputs.iter().map(failure).collect(), inputs }
-    }
-
-    /// Those with neither undef nor poison.
-    pub fn defined_inputs(&self) -> &[Inputs] {
-        &self.inputs[..SURVEYED]
+    pub fn new(sides: [Side; 2], base: &Inputs, deadline: &Deadline) -> Option<Survey> {
+        Survey::on(sides, variations(sides[0].function, base).take(SURVEYED), deadline)
     }
 
     pub fn shows(&self, obligation: Obligation) -> bool {
-        self.failures.contains(&Some(obligation))
+        self.0.contains(&Some(obligation))
     }
 
     /// Whether a good many more of the inputs fail here.
     pub fn fails_far_more_than(&self, other: &Survey) -> bool {
-        let count = |survey: &Survey| survey.failures[..SURVEYED].iter().flatten().count();
-        count(self) > count(other) + SURVEYED / 4
+        self.0.iter().flatten().count() > other.0.iter().flatten().count() + SURVEYED / 4
     }
+}
 
-    /// Of two surveys on the same inputs.
-    pub fn fails_only_where(&self, other: &Survey) -> bool {
-        self.failures.iter().zip(&other.failures).all(|(here, there)| here.is_none() || there.is_some())
-    }
+/// Whether a pair fails only on samples on which an earlier form of it did, undef and poison among them.
+pub fn fails_only_where(pair: [Side; 2], earlier: [Side; 2], base: &Inputs, deadline: &Deadline) -> bool {
+    let (function, before) = (pair[0].function, earlier[0].function);
+    let freed = (0..function.params.len()).filter(|&index| function.attrs.params[index] != before.attrs.params[index]);
+    let undefined = freed.flat_map(|index| {
+        let values = [Constant::poison, Constant::undef].map(|make| make(&function.params[index].ty));
+        let bases = variations(function, base).take(2).chain([base.clone()]);
+        bases.cartesian_product(values).filter_map(move |(base, value)| with_argument(&base, index, &value))
+    });
+    let fails = |[source, target]: [Side; 2], inputs: &Inputs| refine::replay(source, target, inputs).is_some();
+    let mut samples = variations(function, base).take(SURVEYED).chain(undefined);
+    samples.all(|inputs| !deadline.has_passed() && (!fails(pair, &inputs) || fails(earlier, &inputs)))
 }
 
 /// Looks for other inputs that break the obligation: among samples, then briefly with the solver.
 pub fn search(sides: [Side; 2], base: &Inputs, obligation: Obligation, deadline: &Deadline) -> Option<Counterexample> {
-    sample(sides, base, obligation).or_else(|| {
+    sample(sides, base, obligation, deadline).or_else(|| {
         // A failure that needed no undef must not turn into one that does.
         let open = !base.arguments.iter().all(is_defined);
         let options =
@@ -131,6 +127,9 @@ pub fn search(sides: [Side; 2], base: &Inputs, obligation: Obligation, deadline:
     })
 }
 
-pub fn sample(sides: [Side; 2], base: &Inputs, obligation: Obligation) -> Option<Counterexample> {
-    variations(sides[0].function, base).take(SURVEYED).find_map(|inputs| replay(sides, &inputs, obligation))
+pub fn sample(sides: [Side; 2], base: &Inputs, obligation: Obligation, deadline: &Deadline) -> Option<Counterexample> {
+    variations(sides[0].function, base)
+        .take(SURVEYED)
+        .take_while(|_| !deadline.has_passed())
+        .find_map(|inputs| replay(sides, &inputs, obligation))
 }

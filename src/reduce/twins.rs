@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::samples::{Run, is_defined};
+use super::samples::{Run, is_defined, variations};
 use super::sweep;
-use crate::interp::{Datum, Inputs};
+use crate::interp::Datum;
 use crate::ir::{BinaryOp, Cfg, FloatOp, Function, Inst, InstId, IntPredicate, Op, Type, Value};
 use crate::refine::{Counterexample, Side};
 
@@ -21,8 +21,8 @@ pub struct Twins {
     /// For instructions of the source, the target's value that always equals it.
     of_source: FxHashMap<InstId, Value>,
     in_target: FxHashSet<InstId>,
-    /// The target's instructions that repeat an earlier one, which stands for them.
-    repeats: FxHashMap<InstId, InstId>,
+    /// The target's instructions that repeat another value, which stands for them.
+    repeats: FxHashMap<InstId, Value>,
     /// Values that are mostly equal, but not in the counterexample.
     pub parting: Vec<[Value; 2]>,
 }
@@ -37,14 +37,9 @@ impl Twins {
     }
 
     /// Also those that are equal in every run. A source instruction with a partner can be the twin of no other.
-    pub fn by_value(
-        sides: [Side; 2],
-        found: &Counterexample,
-        samples: &[Inputs],
-        partners: &FxHashMap<InstId, Value>,
-    ) -> Twins {
+    pub fn by_value(sides: [Side; 2], found: &Counterexample, partners: &FxHashMap<InstId, Value>) -> Twins {
         let [source, target] = sides.map(|side| side.function);
-        let [source_columns, target_columns] = columns(sides, found, samples);
+        let [source_columns, target_columns] = columns(sides, found);
         let taken: FxHashSet<InstId> = partners.values().filter_map(Value::inst).collect();
         let mut buckets: FxHashMap<(usize, &Type, &Datum), Vec<&Value>> = FxHashMap::default();
         for (value, column) in
@@ -74,7 +69,12 @@ impl Twins {
             twins
                 .parting
                 .extend(parting.min_by_key(|(likeness, _)| likeness.unequal).map(|(_, other)| [id.into(), other]));
-            equal.into_iter().next().map(|(_, other)| other)
+            let mut equal = equal.into_iter().map(|(_, other)| twins.first_copy(&other));
+            let (first, rest) = (equal.next()?, equal.filter_map(|other| other.inst()).collect_vec());
+            let unclaimed =
+                rest.into_iter().filter(|other| first.inst() != Some(*other) && !twins.in_target.contains(other));
+            twins.repeats.extend(unclaimed.map(|other| (other, first.clone())).collect_vec());
+            Some(first)
         })
     }
 
@@ -84,7 +84,7 @@ impl Twins {
             let inst = &target[id];
             let operands = inst.operands.iter().map(|operand| twins.first_copy(operand)).collect_vec();
             let first = *by_structure.entry((&inst.op, inst.flags, &inst.ty, operands)).or_insert(id);
-            twins.repeats.extend((first != id).then_some((id, first)));
+            twins.repeats.extend((first != id).then_some((id, first.into())));
         }
         for id in insts_in_order(source) {
             let inst = &source[id];
@@ -111,13 +111,13 @@ impl Twins {
     }
 
     fn first_copy(&self, value: &Value) -> Value {
-        value.inst().and_then(|id| self.repeats.get(&id)).map_or_else(|| value.clone(), |&first| first.into())
+        value.inst().and_then(|id| self.repeats.get(&id)).unwrap_or(value).clone()
     }
 
-    /// An instruction of the target and its repeats.
-    pub fn copies(&self, first: InstId) -> impl Iterator<Item = InstId> {
-        let repeats = self.repeats.iter().filter(move |(_, other)| **other == first).map(|(&id, _)| id);
-        std::iter::once(first).chain(repeats)
+    /// The target's instructions that are this value of it, or repeat it.
+    pub fn copies(&self, first: &Value) -> impl Iterator<Item = InstId> {
+        let repeats = self.repeats.iter().filter(move |(_, other)| *other == first).map(|(&id, _)| id);
+        first.inst().into_iter().chain(repeats)
     }
 
     pub fn are_twins(&self, [source, target]: &[Value; 2]) -> bool {
@@ -131,13 +131,10 @@ impl Twins {
 
     /// Whether the other side has this value of the source (0) or the target (1).
     pub fn is_shared(&self, which: usize, value: &Value) -> bool {
-        value.inst().is_none_or(|id| {
-            if which == 0 {
-                self.of_source.contains_key(&id)
-            } else {
-                self.in_target.contains(self.repeats.get(&id).unwrap_or(&id))
-            }
-        })
+        match which {
+            0 => self.in_target(value).is_some(),
+            _ => self.first_copy(value).inst().is_none_or(|id| self.in_target.contains(&id)),
+        }
     }
 }
 
@@ -156,9 +153,10 @@ fn is_function_of_operands(inst: &Inst) -> bool {
 }
 
 /// Each side's parameters and instructions.
-fn columns(sides: [Side; 2], found: &Counterexample, samples: &[Inputs]) -> [IndexMap<Value, Column>; 2] {
+fn columns(sides: [Side; 2], found: &Counterexample) -> [IndexMap<Value, Column>; 2] {
+    let samples = variations(sides[0].function, &found.inputs).take(RUNS).collect_vec();
     [(sides[0], &found.source), (sides[1], &found.target)].map(|(side, trace)| {
-        let others = samples.iter().take(RUNS).map(|inputs| Run::new(side, inputs));
+        let others = samples.iter().map(|inputs| Run::new(side, inputs));
         let runs = std::iter::once(Run::of(trace, &found.inputs)).chain(others).collect_vec();
         let column = |value: &Value| runs.iter().map(|run| run.value(value)).collect();
         let params = (0..side.function.params.len() as u32).map(Value::Param);
