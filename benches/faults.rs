@@ -1,0 +1,41 @@
+//! Plants each fault of our transforms in turn, and times a campaign on one core until it finds the fault.
+//!
+//! `cargo bench --bench faults [-- [NAME] [SECONDS]]`
+//!
+//! The faults are the side conditions that code checks. The name `rules` takes those of the rules' `Pre:` lines.
+
+use std::time::Duration;
+
+use irproof::campaign::{self, Config, Hooks, Target};
+use irproof::reduce::Passes;
+use irproof::transforms::{self, Fault, Pass};
+use strum::IntoEnumIterator;
+
+const SECONDS: f64 = 60.0;
+
+/// Prints a row, and says whether the fault was found.
+fn hunt(pass: Pass, fault: Fault, time: Duration) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let options = transforms::Options { fault: Some(fault), ..Default::default() };
+    let target = Target::Optimizer(Box::new(Passes { passes: vec![pass], options }));
+    let config = Config { time, findings: 1, ..Config::new(folder.path().into()) };
+    let hooks = Hooks { interrupted: Default::default(), report: &|_| {} };
+    let (counts, findings) = campaign::run(&target, &config, hooks).unwrap();
+    let finding = findings.first().and_then(|path| path.file_stem()?.to_str()).unwrap_or("MISSED");
+    println!("{:44} {:9} {:7.2}  {finding}", fault.to_string(), counts.generated, counts.seconds);
+    !findings.is_empty()
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let name = arguments.iter().find(|argument| argument.parse::<f64>().is_err()).map_or("", String::as_str);
+    let time = Duration::from_secs_f64(arguments.iter().find_map(|argument| argument.parse().ok()).unwrap_or(SECONDS));
+    let is_wanted = |(pass, fault): &(Pass, Fault)| match fault {
+        Fault::Guard(_) => format!("{pass} {fault}").contains(name),
+        Fault::Precondition(..) => name == "rules",
+    };
+    let faults = Pass::iter().flat_map(|pass| transforms::faults(pass).into_iter().map(move |fault| (pass, fault)));
+    println!("{:44} functions seconds  finding", "fault");
+    let found: Vec<bool> = faults.filter(is_wanted).map(|(pass, fault)| hunt(pass, fault, time)).collect();
+    println!("{} of {} found", found.iter().filter(|found| **found).count(), found.len());
+}
