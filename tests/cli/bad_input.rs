@@ -58,12 +58,27 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
+fn the_way_a_rule_was_saved_changes_nothing() {
+    let text = "Name: caf\u{e9}\n%r = mul i8 %x, 2\n  =>\n%r = shl %x, 1\n";
+    for text in
+        [text.replace('\n', "\r\n"), text.replace('\n', "\r"), text.replace(' ', "\t"), format!("\u{feff}{text}")]
+    {
+        Folder::with(&[("a.opt", &text)]).run("irproof prove a.opt").exits(0).prints("a.opt:1: caf\u{e9}: proved");
+    }
+}
+
+#[test]
 fn the_way_a_file_was_saved_changes_nothing() {
     let text = format!("; caf\u{e9}\n{}{}", right("_\u{e9}"), wrong(""));
     let expected = check(&text).exits(1).prints("src_\u{e9}: proved").stdout;
     let latin1 = [&b"; caf\xE9"[..], &text.as_bytes()[7..]].concat();
-    let variants =
-        [text.replace('\n', "\r\n"), text.replace(' ', "\t"), format!("\u{feff}{text}"), text.trim_end().into()];
+    let variants = [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.replace(' ', "\t"),
+        format!("\u{feff}{text}"),
+        text.trim_end().into(),
+    ];
     for bytes in variants.into_iter().map(String::into_bytes).chain([latin1]) {
         assert_eq!(check(bytes).exits(1).stdout, expected);
     }
