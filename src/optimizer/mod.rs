@@ -7,15 +7,18 @@ use std::io::ErrorKind;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Output;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::ir::Module;
 use crate::syntax;
 
 /// A command such as `opt-22 -passes=instcombine`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Optimizer {
     argv: Vec<String>,
+    /// The words to run from the first time on that InstCombine's test of its fixpoint stopped the command.
+    lenient: Arc<OnceLock<Vec<String>>>,
 }
 
 /// Why an optimizer gave no module.
@@ -43,7 +46,8 @@ fn excerpt(stderr: &str) -> String {
 impl Optimizer {
     /// The program, then its arguments. No shell reads them.
     pub fn new(program: impl Into<String>, arguments: impl IntoIterator<Item: Into<String>>) -> Optimizer {
-        Optimizer { argv: std::iter::once(program.into()).chain(arguments.into_iter().map(Into::into)).collect() }
+        let argv = std::iter::once(program.into()).chain(arguments.into_iter().map(Into::into)).collect();
+        Optimizer { argv, lenient: Arc::default() }
     }
 
     pub fn argv(&self) -> &[String] {
@@ -80,11 +84,14 @@ impl Optimizer {
                 _ => Failure::Missing(format!("`{}`: {error}", argv[0])),
             })
         };
+        if let Some(lenient) = self.lenient.get() {
+            return run(lenient);
+        }
         let output = run(&self.argv)?;
         if output.status.success() || !String::from_utf8_lossy(&output.stderr).contains("did not reach a fixpoint") {
             return Ok(output);
         }
-        run(&self.argv.iter().map(|word| without_fixpoint_test(word)).collect::<Vec<_>>())
+        run(self.lenient.get_or_init(|| self.argv.iter().map(|word| without_fixpoint_test(word)).collect()))
     }
 }
 
@@ -113,7 +120,7 @@ impl FromStr for Optimizer {
         };
         let assigns = program.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
         let needs_shell = assigns || argv.iter().any(|word| is_operator(word));
-        Ok(if needs_shell { Optimizer::new("sh", ["-c", command]) } else { Optimizer { argv } })
+        Ok(if needs_shell { Optimizer::new("sh", ["-c", command]) } else { Optimizer::new(program, &argv[1..]) })
     }
 }
 
