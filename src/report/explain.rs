@@ -1,11 +1,11 @@
 //! Puts a counterexample or a run into words.
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::run::{Run, show};
 use super::{Explanation, Input, Line, Listing};
-use crate::interp::{Datum, Trace};
+use crate::interp::{Datum, Effects, Trace};
 use crate::ir::{Function, InstId, Op, Param, Value};
 use crate::refine::{Counterexample, Side};
 
@@ -22,7 +22,7 @@ impl Explanation {
         let failing = target.failing_insts(parting.as_ref().map(|(step, _)| *step));
         Explanation {
             obligation: found.obligation.to_string(),
-            inputs: inputs(&source),
+            inputs: inputs(&source).into_iter().chain(memory(&found.source, &found.target)).collect(),
             source: listing(&source, &FxHashSet::default()),
             target: listing(&target, &failing),
             divergence: parting.map(|(_, text)| text),
@@ -55,6 +55,18 @@ fn inputs(run: &Run) -> Vec<Input> {
         irrelevant: false,
     };
     (0..).zip(run.function.params.iter().zip(run.arguments)).map(input).collect()
+}
+
+/// What the caller's memory held where either side touched it.
+fn memory<'a>(source: &'a Trace, target: &'a Trace) -> impl Iterator<Item = Input> {
+    let lines = source.effects.memory_before.iter().chain(&target.effects.memory_before).unique();
+    let parts = lines.filter_map(|line| line.rsplit_once(" = "));
+    parts.map(|(place, bytes)| Input { name: format!("memory at {place}"), value: bytes.into(), ..Input::default() })
+}
+
+fn effects(Effects { calls, memory_after, .. }: &Effects) -> Vec<String> {
+    let calls = calls.iter().map(|call| format!("calls {call}"));
+    calls.chain(memory_after.iter().map(|bytes| format!("leaves memory at {bytes}"))).collect()
 }
 
 /// The first step of the target that leads to the failure and has no match in the source, and how they differ.
@@ -146,7 +158,7 @@ fn listing(run: &Run, failing: &FxHashSet<InstId>) -> Listing {
         path,
         outcome: run.outcome(),
         cause: run.cause(),
-        effects: Vec::new(),
+        effects: effects(&trace.effects),
     }
 }
 

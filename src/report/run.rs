@@ -12,9 +12,12 @@ pub(super) struct Run<'a> {
     pub trace: &'a Trace,
     pub arguments: &'a [Datum],
     pub printer: Printer<'a>,
-    /// For each step, the operands that it took, each with the step that gave it if an instruction did.
-    sources: Vec<SmallVec<[(&'a Value, Option<usize>); 2]>>,
+    /// For each step, the operands that it took.
+    sources: Vec<SmallVec<[Source<'a>; 2]>>,
 }
+
+/// An operand, with the step that gave it if an instruction did.
+type Source<'a> = (&'a Value, Option<usize>);
 
 /// As LLVM writes it, and a float that LLVM writes in hexadecimal also as people do.
 pub(super) fn show(datum: &Datum, ty: &Type) -> String {
