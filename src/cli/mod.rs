@@ -34,7 +34,7 @@ const EXIT_STATUSES: &str = "Exit status: 0 proved, 1 refuted, 2 bad usage or in
 
 #[derive(Parser)]
 #[command(name = "irproof", about, after_help = EXIT_STATUSES, disable_version_flag = true)]
-#[command(arg_required_else_help = true, args_conflicts_with_subcommands = true)]
+#[command(arg_required_else_help = true, args_conflicts_with_subcommands = true, args_override_self = true)]
 struct Cli {
     /// Print the version, the build and the solvers
     #[arg(long, short = 'V')]
