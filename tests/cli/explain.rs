@@ -75,10 +75,10 @@ fn by_default_the_pair_is_minimized_and_the_flag_to_drop_is_named() {
 #[test]
 fn memory_and_calls_are_shown() {
     let side = |name, value| {
-        format!("define void @{name}(ptr %p) {{ call void @log(i8 7)  store i16 {value}, ptr %p  ret void }}\n")
+        format!("define void @{name}(ptr %p) {{ call void @note(i8 7)  store i16 {value}, ptr %p  ret void }}\n")
     };
-    let folder = Folder::with(&[("a.ll", &(side("src", 1) + &side("tgt", 2) + "declare void @log(i8)"))]);
+    let folder = Folder::with(&[("a.ll", &(side("src", 1) + &side("tgt", 2) + "declare void @note(i8)"))]);
     let ran = folder.run("irproof check a.ll --no-reduce").exits(1).prints("  memory at %p+0 = ");
-    let ran = ran.prints("the source calls @log(i8 7)").prints("the source leaves memory at %p+0 = 01 00");
+    let ran = ran.prints("the source calls @note(i8 7)").prints("the source leaves memory at %p+0 = 01 00");
     ran.prints("the target leaves memory at %p+0 = 02 00");
 }
