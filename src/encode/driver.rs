@@ -1,5 +1,6 @@
 //! Runs every path through a function, merging them where they meet and unrolling loops.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
@@ -13,10 +14,15 @@ use crate::smt::{Budget, Stop};
 /// What a term takes, with the side tables that follow it.
 const BYTES_PER_TERM: u64 = 400;
 
+/// How often the header of a loop in a callee may run.
+const VISITS_IN_CALLEE: u32 = 4;
+
 pub struct Encoded<'d> {
     pub run: Run<&'d Symbolic>,
-    /// Whether the run takes more trips than were unrolled.
+    /// Whether the run takes more trips than were encoded, so that nothing is claimed of it.
     pub cut_off: Word<&'d Symbolic>,
+    /// Whether it does so though it is claimed not to.
+    pub overrun: Word<&'d Symbolic>,
     /// By block: whether the run enters it.
     pub entered: Vec<Word<&'d Symbolic>>,
 }
@@ -33,17 +39,42 @@ impl From<Unsupported> for Failure {
     }
 }
 
-/// The paths that have come to a block, merged.
-struct Arrival<'d> {
-    reached: Word<&'d Symbolic>,
-    phis: Vec<Lanes<&'d Symbolic>>,
-    state: State<&'d Symbolic>,
+/// Decides which trips of the function's loops are encoded.
+pub trait Looping<'d> {
+    /// Takes the paths that wait at the header through the loop. Those that it leaves there are cut off.
+    fn run(&mut self, encoder: &mut Encoder<'_, '_, 'd>, index: usize) -> Result<(), Failure>;
 }
 
-struct Encoder<'m, 'a, 'd> {
-    machine: &'m mut Machine<'a, &'d Symbolic>,
-    /// How often a loop's header may run.
-    visits: u32,
+/// How often each loop's header may run.
+#[derive(Clone, Debug)]
+pub struct Visits {
+    pub usual: u32,
+    /// By loop.
+    pub exceptions: FxHashMap<usize, u32>,
+}
+
+impl Visits {
+    pub fn each(usual: u32) -> Visits {
+        Visits { usual, exceptions: FxHashMap::default() }
+    }
+}
+
+impl<'d> Looping<'d> for &Visits {
+    fn run(&mut self, encoder: &mut Encoder<'_, '_, 'd>, index: usize) -> Result<(), Failure> {
+        encoder.trips(index, 0..*self.exceptions.get(&index).unwrap_or(&self.usual), self)
+    }
+}
+
+/// The paths that have come to a block, merged.
+#[derive(Clone)]
+pub struct Arrival<'d> {
+    pub reached: Word<&'d Symbolic>,
+    pub phis: Vec<Lanes<&'d Symbolic>>,
+    pub state: State<&'d Symbolic>,
+}
+
+pub struct Encoder<'m, 'a, 'd> {
+    pub machine: &'m mut Machine<'a, &'d Symbolic>,
     budget: Budget,
     cut_off: Word<&'d Symbolic>,
     entered: Vec<Word<&'d Symbolic>>,
@@ -57,12 +88,12 @@ pub fn encode<'d>(
     setting: &Setting,
     role: Role,
     side: Side,
-    visits: u32,
+    looping: &mut dyn Looping<'d>,
     budget: &Budget,
 ) -> Result<Encoded<'d>, Failure> {
     let mut machine = Machine::start(domain, setting, role, side)?;
-    let Encoder { cut_off, entered, .. } = Encoder::run_frame(&mut machine, visits, *budget)?;
-    Ok(Encoded { run: machine.finish(), cut_off, entered })
+    let Encoder { cut_off, entered, .. } = Encoder::run_frame(&mut machine, looping, *budget)?;
+    Ok(Encoded { run: machine.finish(), cut_off, overrun: domain.truth(false), entered })
 }
 
 fn live_out<T>(function: &Function, machine: &Machine<&Symbolic>) -> Vec<FxHashMap<InstId, Option<T>>> {
@@ -90,24 +121,61 @@ fn live_out<T>(function: &Function, machine: &Machine<&Symbolic>) -> Vec<FxHashM
 }
 
 impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
-    fn run_frame(machine: &'m mut Machine<'a, &'d Symbolic>, visits: u32, budget: Budget) -> Result<Self, Failure> {
+    fn run_frame(
+        machine: &'m mut Machine<'a, &'d Symbolic>,
+        looping: &mut dyn Looping<'d>,
+        budget: Budget,
+    ) -> Result<Self, Failure> {
         let (function, never) = (machine.frame.function, machine.domain.truth(false));
         let mut arrivals: Vec<_> = function.blocks.iter().map(|_| None).collect();
         arrivals[0] = Some(Arrival { reached: machine.reached, phis: Vec::new(), state: machine.state.clone() });
         let (live_out, entered) = (live_out(function, machine), vec![never; function.blocks.len()]);
-        let mut encoder = Encoder { machine, visits, budget, cut_off: never, entered, arrivals, live_out };
-        encoder.region(None)?;
+        let mut encoder = Encoder { machine, budget, cut_off: never, entered, arrivals, live_out };
+        encoder.region(None, looping)?;
         Ok(encoder)
     }
 
+    /// The paths that wait at the loop's header.
+    pub fn waiting(&mut self, index: usize) -> &mut Option<Arrival<'d>> {
+        &mut self.arrivals[self.machine.frame.shape.loops.all[index].header.index()]
+    }
+
+    /// Runs a trip for each of the numbers, while any path waits for one. No two trips may have the same number.
+    pub fn trips(&mut self, index: usize, numbers: Range<u32>, looping: &mut dyn Looping<'d>) -> Result<(), Failure> {
+        for number in numbers {
+            if self.waiting(index).is_none() {
+                break;
+            }
+            self.machine.frame.trips[index] = number;
+            self.region(Some(index), looping)?;
+        }
+        Ok(())
+    }
+
+    /// Adds paths to those that wait at the block.
+    pub fn arrive(&mut self, block: BlockId, mut arrival: Arrival<'d>) {
+        let (reached, slot) = (arrival.reached, &mut self.arrivals[block.index()]);
+        if reached.never() {
+            return;
+        }
+        if let Some(earlier) = slot.take() {
+            let phis = arrival.phis.iter_mut().zip(&earlier.phis);
+            phis.for_each(|(now, before)| *now = Lane::select_each(reached, now, before));
+            arrival.state = self.machine.memory.merge(reached, &arrival.state, &earlier.state);
+            arrival.reached |= earlier.reached;
+        }
+        *slot = Some(arrival);
+    }
+
     /// One trip through a loop, or with none the whole function.
-    fn region(&mut self, within: Option<usize>) -> Result<(), Failure> {
+    fn region(&mut self, within: Option<usize>, looping: &mut dyn Looping<'d>) -> Result<(), Failure> {
         let shape = self.machine.frame.shape.clone();
         for &block in within.map_or(shape.cfg.order(), |index| &shape.loops.all[index].blocks) {
             match shape.loops.innermost(block) {
                 innermost if innermost == within => self.block(block)?,
                 Some(inner) if shape.loops.all[inner].header == block && shape.loops.all[inner].parent == within => {
-                    self.unroll(inner, block)?;
+                    looping.run(self, inner)?;
+                    self.leave_loop(inner);
                 }
                 _ => {}
             }
@@ -115,21 +183,13 @@ impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
         Ok(())
     }
 
-    fn unroll(&mut self, index: usize, header: BlockId) -> Result<(), Failure> {
-        for trip in 0..self.visits {
-            if self.arrivals[header.index()].is_none() {
-                break;
-            }
-            self.machine.frame.trips[index] = trip;
-            self.region(Some(index))?;
-        }
-        if let Some(arrival) = self.arrivals[header.index()].take() {
+    fn leave_loop(&mut self, index: usize) {
+        if let Some(arrival) = self.waiting(index).take() {
             self.cut_off |= arrival.reached;
         }
         for (id, lanes) in &mut self.live_out[index] {
             self.machine.frame.values[id.index()] = lanes.take().unwrap_or_default();
         }
-        Ok(())
     }
 
     fn block(&mut self, block: BlockId) -> Result<(), Failure> {
@@ -144,7 +204,8 @@ impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
                 Flow::Next => {}
                 Flow::Enter(callee, arguments) => {
                     self.machine.enter(callee, arguments)?;
-                    self.cut_off |= Encoder::run_frame(self.machine, self.visits, self.budget)?.cut_off;
+                    let visits = Visits::each(VISITS_IN_CALLEE);
+                    self.cut_off |= Encoder::run_frame(self.machine, &mut &visits, self.budget)?.cut_off;
                     self.machine.leave()?;
                     if self.machine.reached.never() {
                         break;
@@ -161,7 +222,7 @@ impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
         if reached.never() {
             return Ok(());
         }
-        let mut phis = self.machine.phi_values(from, to)?;
+        let phis = self.machine.phi_values(from, to)?;
         let frame = &self.machine.frame;
         for index in frame.shape.loops.around(from).take_while(|&index| !frame.shape.loops.contains(index, to)) {
             for (id, merged) in &mut self.live_out[index] {
@@ -173,17 +234,7 @@ impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
                 }
             }
         }
-        let slot = &mut self.arrivals[to.index()];
-        *slot = Some(match slot.take() {
-            None => Arrival { reached, phis, state: self.machine.state.clone() },
-            Some(earlier) => {
-                phis.iter_mut()
-                    .zip(&earlier.phis)
-                    .for_each(|(now, before)| *now = Lane::select_each(reached, now, before));
-                let state = self.machine.memory.merge(reached, &self.machine.state, &earlier.state);
-                Arrival { reached: reached | earlier.reached, phis, state }
-            }
-        });
+        self.arrive(to, Arrival { reached, phis, state: self.machine.state.clone() });
         Ok(())
     }
 

@@ -3,5 +3,5 @@
 mod driver;
 mod symbolic;
 
-pub use driver::{Encoded, Failure, encode};
+pub use driver::{Arrival, Encoded, Encoder, Failure, Looping, Visits, encode};
 pub use symbolic::{InputSet, Reading, Scope, Symbolic, Variable, VariableKind};

@@ -254,6 +254,7 @@ impl Domain for &Symbolic {
         let base = self.input(input, arguments, width);
         let may_be_undef = match input {
             Input::Argument(index, _) => self.scope.undef_arguments.get(index as usize) == Some(&true),
+            Input::Carried(_) => true,
             _ => self.scope.undef_memory,
         };
         if !may_be_undef || self.known(base).is_some() {

@@ -9,8 +9,8 @@ use super::counterexample::{Comparison, compare, inputs_of};
 use super::problem::Problem;
 use super::search::{Finding, Search};
 use super::surroundings::facts;
-use super::{Bound, Options, Side, StopReason, Verdict};
-use crate::encode::{Encoded, Failure, Scope, Symbolic, encode};
+use super::{Bound, Options, Side, StopReason, Verdict, loops};
+use crate::encode::{Encoded, Failure, Scope, Symbolic, Visits, encode};
 use crate::interp::{Inputs, Limits, Scalar};
 use crate::ir::Flags;
 use crate::num::Bits;
@@ -20,13 +20,15 @@ use crate::smt::{Budget, Terms};
 const REPLAY: Limits = Limits { steps: 20_000_000, recorded: 500 };
 
 pub struct Pair<'a> {
-    source: Side<'a>,
-    target: Side<'a>,
-    options: &'a Options,
-    setting: Setting,
-    budget: Budget,
+    pub source: Side<'a>,
+    pub target: Side<'a>,
+    pub options: &'a Options,
+    pub setting: Setting,
+    pub budget: Budget,
     /// How often each side's loop headers may run.
-    visits: [u32; 2],
+    pub visits: [Visits; 2],
+    /// Whether a run that needs more visits counts as a failure.
+    pub covers_every_run: bool,
 }
 
 fn approximation(why: &str) -> Verdict {
@@ -36,7 +38,7 @@ fn approximation(why: &str) -> Verdict {
 impl<'a> Pair<'a> {
     pub fn new(source: Side<'a>, target: Side<'a>, options: &'a Options) -> Self {
         let deadline = Instant::now() + options.timeout.min(Duration::from_secs(u32::MAX.into()));
-        let visits = options.unroll.map_or([4, 4], |(source, target)| [source + 1, target + 1]);
+        let visits = options.unroll.map_or([4, 4], |(source, target)| [source + 1, target + 1]).map(Visits::each);
         Pair {
             source,
             target,
@@ -44,15 +46,16 @@ impl<'a> Pair<'a> {
             setting: Setting::new(source, target),
             budget: Budget { deadline, memory: options.memory },
             visits,
+            covers_every_run: false,
         }
     }
 
     pub fn decide(mut self) -> Verdict {
-        let mut verdict = self.for_all_inputs().unwrap_or_else(Verdict::from);
+        let mut verdict = loops::decide(&mut self).unwrap_or_else(Verdict::from);
         // A callee's body matters only if the optimizer looked into it.
         if self.setting.has_bodies && matches!(verdict, Verdict::Unknown(StopReason::Approximation(_))) {
             self.setting = self.setting.following_calls();
-            verdict = match self.for_all_inputs() {
+            verdict = match loops::decide(&mut self) {
                 Err(Failure::Unsupported(_)) => verdict,
                 other => other.unwrap_or_else(Verdict::from),
             };
@@ -76,7 +79,7 @@ impl<'a> Pair<'a> {
         }
     }
 
-    fn for_all_inputs(&self) -> Result<Verdict, Failure> {
+    pub fn for_all_inputs(&self) -> Result<Verdict, Failure> {
         let plain = Scope { no_poison: !self.options.poison_inputs, ..Scope::default() };
         let verdict = self.within(plain.clone())?;
         if !matches!(verdict, Verdict::Proved(_) | Verdict::Bounded(_)) || !self.options.undef_inputs {
@@ -86,9 +89,13 @@ impl<'a> Pair<'a> {
         Ok(self.with_undef(Scope { undef_arguments, ..plain })?.unwrap_or(verdict))
     }
 
-    fn encode<'d>(&self, domain: &'d Symbolic, role: Role) -> Result<Encoded<'d>, Failure> {
+    pub fn encode<'d>(&self, domain: &'d Symbolic, role: Role) -> Result<Encoded<'d>, Failure> {
         let side = if role == Role::Source { self.source } else { self.target };
-        encode(domain, &self.setting, role, side, self.visits[role as usize], &self.budget)
+        let mut encoded = encode(domain, &self.setting, role, side, &mut &self.visits[role as usize], &self.budget)?;
+        if self.covers_every_run {
+            std::mem::swap(&mut encoded.cut_off, &mut encoded.overrun);
+        }
+        Ok(encoded)
     }
 
     fn within(&self, scope: Scope) -> Result<Verdict, Failure> {
@@ -101,7 +108,7 @@ impl<'a> Pair<'a> {
             return Ok(verdict);
         }
         if !(source.cut_off | target.cut_off).never() {
-            return Ok(Verdict::Bounded(Bound { trips: self.visits[0] - 1, unreached: Vec::new() }));
+            return Ok(Verdict::Bounded(Bound { trips: self.visits[0].usual - 1, unreached: Vec::new() }));
         }
         Ok(if search.source_can_be_defined().unwrap_or(true) {
             Verdict::Proved(Flags::empty())
@@ -154,7 +161,7 @@ impl<'a> Pair<'a> {
         }
     }
 
-    fn confirmed(&self, found: super::Counterexample) -> Verdict {
+    pub fn confirmed(&self, found: super::Counterexample) -> Verdict {
         match found.source.approximation.or(found.target.approximation) {
             Some(why) => approximation(why),
             None => Verdict::Refuted(Box::new(found)),
@@ -163,7 +170,7 @@ impl<'a> Pair<'a> {
 }
 
 /// Drops from the scope each argument that makes the source undefined if it is undef. Says whether any was.
-fn exclude_arguments_that_must_be_defined(scope: &mut Scope, domain: &Symbolic, source: &Encoded) -> bool {
+pub fn exclude_arguments_that_must_be_defined(scope: &mut Scope, domain: &Symbolic, source: &Encoded) -> bool {
     let undefined = source.run.undefined;
     let (mut needed, asked) = (vec![false; scope.undef_arguments.len()], domain.terms().reachable(&[undefined.raw]));
     for set in domain.sets() {

@@ -3,6 +3,7 @@
 mod claims;
 mod counterexample;
 mod decide;
+mod loops;
 mod obligation;
 mod problem;
 mod pursue;

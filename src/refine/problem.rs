@@ -54,7 +54,12 @@ impl<'d> Problem<'d> {
             .map(|each| if each.obligation == Obligation::Defined { each.holds } else { each.holds | target.cut_off });
         let placed = [source, target].into_iter().flat_map(|side| side.run.memory.placement());
         let assumptions = placed.chain(determinism(&source.run, &target.run)).map(|fact| fact.raw).collect();
-        Problem::of(source.run.undefined | source.cut_off, required.chain([!broken]).collect(), compared, assumptions)
+        Problem::of(
+            source.run.undefined | source.cut_off,
+            required.chain([!broken, !(source.overrun | target.overrun)]).collect(),
+            compared,
+            assumptions,
+        )
     }
 
     pub fn of(

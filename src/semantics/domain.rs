@@ -138,6 +138,8 @@ pub enum Input {
     Version(Site),
     /// Part of a place in memory at which two runs are compared.
     Probe(u64),
+    /// A lane that a loop carries from trip to trip, and that may be partly undef.
+    Carried(u64),
     /// A value that only has to be arbitrary.
     Arbitrary(u64),
 }

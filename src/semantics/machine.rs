@@ -30,7 +30,7 @@ pub struct Machine<'a, D: Domain> {
     pub(super) current: Option<InstId>,
     /// Whether the current instruction has an operand that holds undef.
     pub(super) operands_vary: bool,
-    undefined: Word<D>,
+    pub undefined: Word<D>,
     block_site: Site,
     site: Site,
     sites_used: u64,

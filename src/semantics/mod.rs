@@ -18,6 +18,7 @@ mod integer_intrinsic;
 mod intrinsic;
 mod machine;
 pub mod memory;
+mod resume;
 mod run;
 mod setting;
 mod value;
@@ -30,7 +31,7 @@ pub use frame::Frame;
 pub use machine::{Flow, Machine};
 pub use run::{Ending, Exit, Run};
 pub use setting::Setting;
-pub use value::{BLOCK_WIDTH, Lane, Lanes, lane_types, reread};
+pub use value::{BLOCK_WIDTH, Lane, Lanes, lane_types, reread, with_undef_words};
 pub use word::Word;
 
 use crate::ir::{Function, Module, Span};

@@ -36,6 +36,11 @@ pub enum Change<D: Domain> {
         before: usize,
         reach: Reach<D>,
     },
+    /// Any number of trips through a loop have left anything at all.
+    Forget {
+        before: usize,
+        reach: Reach<D>,
+    },
     Life {
         before: usize,
         block: Word<D>,
@@ -151,6 +156,7 @@ impl<'m, D: Domain> Reader<'m, D> {
                     self.clobbered(reach, &mut layers);
                     (before, Vec::new())
                 }
+                Change::Forget { before, reach } => (before, self.forgotten(reach)),
                 &Change::Either(condition, then, otherwise) => break self.either(position, condition, then, otherwise),
                 _ => break self.initial(&mut layers),
             };
@@ -242,6 +248,12 @@ impl<'m, D: Domain> Reader<'m, D> {
             }
             _ => layers.push(Layer::Clobbers(written, reach.effect, reach)),
         }
+    }
+
+    fn forgotten(&self, reach: &Reach<D>) -> Vec<Overwrite<D>> {
+        let reached = self.memory.reaches(reach, self.at.block);
+        let bytes = if reached.never() { Vec::new() } else { self.left_by(reach.effect, &reach.known) };
+        bytes.into_iter().enumerate().map(|(index, byte)| (index, reached, byte)).collect()
     }
 
     fn undef(&self) -> Bytes<D> {

@@ -10,6 +10,7 @@ mod bytes;
 mod contents;
 mod escape;
 mod pointer;
+mod resume;
 
 use std::rc::Rc;
 
@@ -20,6 +21,7 @@ pub(super) use block::Object;
 pub use contents::Place;
 pub use contents::Reach;
 pub(super) use contents::{Change, Fill};
+pub use resume::Changes;
 use rustc_hash::FxHashMap;
 
 use super::{BLOCK_WIDTH, Domain, Input, Lane, Word};
