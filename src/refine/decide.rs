@@ -69,13 +69,18 @@ impl<'a> Pair<'a> {
             .map_or(verdict, |why| approximation(&why))
     }
 
-    pub fn decide_on(&self, inputs: &Inputs) -> Verdict {
+    /// Refutes only by a difference that `is_real` accepts.
+    pub fn decide_on(&self, inputs: &Inputs, is_real: &dyn Fn(&super::Counterexample) -> bool) -> Verdict {
         let undecided = || approximation("these inputs show no difference");
         match compare(&self.setting, self.source, self.target, inputs, Limits { steps: 1_000_000, ..REPLAY }) {
             Err(unsupported) => Failure::from(unsupported).into(),
+            Ok(Comparison { difference: Some(found), .. }) if !is_real(&found) => undecided(),
             Ok(Comparison { difference: Some(found), chose: [false, _] }) => self.confirmed(found),
             Ok(Comparison { difference: None, chose: [_, false] }) => undecided(),
-            Ok(_) => self.within(pinned(inputs)).unwrap_or_else(Verdict::from),
+            Ok(_) => match self.within(pinned(inputs)).unwrap_or_else(Verdict::from) {
+                Verdict::Refuted(found) if !is_real(&found) => undecided(),
+                verdict => verdict,
+            },
         }
     }
 

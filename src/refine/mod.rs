@@ -4,6 +4,7 @@ mod claims;
 mod counterexample;
 mod decide;
 mod loops;
+mod modulo;
 mod obligation;
 mod problem;
 mod pursue;
@@ -52,7 +53,9 @@ impl Default for Options {
 
 /// Does the target refine the source? Both must be valid definitions of one type.
 pub fn check(source: Side, target: Side, options: &Options) -> Verdict {
-    guarded(|| Pair::new(source, target, options).decide())
+    let check = |source: Side, timeout| Pair::new(source, target, &Options { timeout, ..options.clone() }).decide();
+    let replay = |inputs: &_, is_real: &dyn Fn(&_) -> bool| decide_on(source, target, inputs, is_real);
+    guarded(|| modulo::decide(source, target, options, &modulo::Exact { check: &check, replay: &replay }))
 }
 
 /// The counterexample that these inputs give, if they give one. Far cheaper than [`check`].
@@ -60,11 +63,17 @@ pub fn check(source: Side, target: Side, options: &Options) -> Verdict {
 /// A solver is asked only where a side has choices or an argument is undef, and only briefly. What it
 /// finds may differ from `inputs` in those.
 pub fn replay(source: Side, target: Side, inputs: &Inputs) -> Option<Counterexample> {
-    let options = Options { timeout: Duration::from_millis(200), ..Options::default() };
-    match guarded(|| Pair::new(source, target, &options).decide_on(inputs)) {
+    let is_real =
+        |found: &_| modulo::leeway(source.function, target.function).is_none_or(|leeway| !leeway.excuses(found));
+    match guarded(|| decide_on(source, target, inputs, &is_real)) {
         Verdict::Refuted(counterexample) => Some(*counterexample),
         _ => None,
     }
+}
+
+fn decide_on(source: Side, target: Side, inputs: &Inputs, is_real: &dyn Fn(&Counterexample) -> bool) -> Verdict {
+    let options = Options { timeout: Duration::from_millis(200), ..Options::default() };
+    Pair::new(source, target, &options).decide_on(inputs, is_real)
 }
 
 /// A fault of ours on one pair must not end a run over many.

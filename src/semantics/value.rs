@@ -72,6 +72,9 @@ impl<D: Domain> Lane<D> {
     }
 
     pub fn select(condition: Word<D>, then: Self, otherwise: Self) -> Self {
+        if condition.always() && matches!(then.extra, Extra::BeforeNsz(_)) {
+            return then;
+        }
         let lane =
             Lane::new(condition.select(then.bits, otherwise.bits), condition.select(then.poison, otherwise.poison));
         if then.is_pointer() || otherwise.is_pointer() {

@@ -278,7 +278,7 @@ impl<D: Domain> Machine<'_, D> {
 }
 
 impl ir::MemoryAccess {
-    pub(in crate::semantics) fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         !self.volatile && self.atomic.is_none()
     }
 }

@@ -1,0 +1,145 @@
+//! Whether the flags of the source license replacing one of its nodes by one of the target's.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::graph::{Graph, Kind, Node, NodeId};
+use super::region::{Region, SignOfZero, is_negation};
+use crate::ir::Flags;
+use crate::num::float;
+
+/// Two regions that are equal over the reals.
+pub struct Rewrite<'g> {
+    pub old: Region<'g>,
+    pub new: Region<'g>,
+    /// Whether the new one is the old one's negation.
+    pub is_negated: bool,
+    pub rounds_constants: bool,
+    /// Whether the old one divides by anything but constants, and by anything that the new one does not.
+    divides: bool,
+    cancels_divisor: bool,
+}
+
+pub enum Licence<'g> {
+    /// With the rewrite flags that it leans on.
+    Granted(Rewrite<'g>, Flags),
+    /// A rewritten instruction lacks a flag, or a new one gains one.
+    Denied(Rewrite<'g>),
+    None,
+}
+
+pub fn licence<'g>(source: &'g Graph, old: NodeId, target: &'g Graph, new: NodeId) -> Licence<'g> {
+    let whole = Region::under(target, new, |id| (target[id].kind == Kind::Leaf).then_some(0)).expect("all have names");
+    let shared: FxHashSet<u64> = whole.inner.iter().map(|&id| target[id].hashes.shape).collect();
+    // The smallest region first, as it asks flags of the fewest instructions.
+    let is_shared = |node: &Node| shared.contains(&node.hashes.shape) && !is_negation(source, node);
+    let lacks = |node: &Node, flags: Flags| !node.flags.intersects(flags) && !is_negation(source, node);
+    let cuts: [&dyn Fn(&Node) -> bool; 4] = [
+        &|node| is_shared(node) || lacks(node, Flags::REWRITE),
+        &|node| lacks(node, Flags::REASSOC),
+        &is_shared,
+        &|_| false,
+    ];
+    let mut denied = None;
+    for cut in cuts {
+        let Some(rewrite) = Rewrite::between(source, old, target, new, cut) else { continue };
+        let common = rewrite.old.common_flags();
+        let gains = rewrite.new.operations().any(|node| !common.contains(node.flags & Flags::REWRITE));
+        let options = rewrite.sufficient_flags();
+        match options.iter().find(|&&flags| common.contains(flags)) {
+            Some(&flags) if !gains && rewrite.keeps_special_values(flags) => return Licence::Granted(rewrite, flags),
+            Some(_) if gains => denied = denied.or(Some(rewrite)),
+            None if !common.contains(Flags::REASSOC) => denied = denied.or(Some(rewrite)),
+            _ => {}
+        }
+    }
+    denied.filter(|rewrite| !rewrite.may_keep_strict_operations()).map_or(Licence::None, Licence::Denied)
+}
+
+impl<'g> Rewrite<'g> {
+    fn between(
+        source: &'g Graph,
+        old: NodeId,
+        target: &'g Graph,
+        new: NodeId,
+        cut: &dyn Fn(&Node) -> bool,
+    ) -> Option<Self> {
+        let is_given =
+            |id| id != old && source[id].place.is_some() && (source[id].kind == Kind::Leaf || cut(&source[id]));
+        let old = Region::under(source, old, |id| is_given(id).then_some(source[id].hashes.identity))?;
+        let names: FxHashMap<u64, u64> =
+            old.leaves.iter().map(|(&id, &name)| (source[id].hashes.shape, name)).collect();
+        let new = Region::under(target, new, |id| names.get(&target[id].hashes.shape).copied())?;
+        let (before, after) = (old.polynomial()?, new.polynomial()?);
+        let (divides, cancels_divisor) = (!before.divisors.is_empty(), before.divisors != after.divisors);
+        if !after.divisors.is_subset(&before.divisors) {
+            return None;
+        }
+        let is_negated = !before.folds_to(&after);
+        let rounds_constants = before.is_rounded();
+        (!is_negated || before.folds_to(&after.negated())).then_some(Rewrite {
+            old,
+            new,
+            is_negated,
+            rounds_constants,
+            divides,
+            cancels_divisor,
+        })
+    }
+
+    /// Each of these sets of flags would license it, the least first.
+    fn sufficient_flags(&self) -> Vec<Flags> {
+        let (fused_before, fused_after) = (self.old.fused_count(), self.new.fused_count());
+        let mut options = Vec::new();
+        if fused_after > fused_before && self.old.grouping(false) == self.new.grouping(false) {
+            options.push(Flags::CONTRACT);
+        }
+        let has_division = self.old.operations().any(|node| node.kind == Kind::Divide);
+        if has_division && self.old.grouping(true) == self.new.grouping(true) {
+            options.push(Flags::ARCP);
+        }
+        let mut general = Flags::REASSOC;
+        general.set(Flags::CONTRACT, fused_after > fused_before);
+        general.set(Flags::ARCP, has_division && self.old.operations().count() == 1 && !self.cancels_divisor);
+        options.push(general);
+        options
+    }
+
+    /// Whether the old root frees the sign of every zero that could show.
+    pub fn frees_zeros(&self) -> bool {
+        let root = &self.old.graph[self.old.root];
+        self.old.common_flags().contains(Flags::NSZ) || root.flags.contains(Flags::NSZ) && !self.divides
+    }
+
+    /// The reals have no negative zero, and no quotient by zero.
+    fn keeps_special_values(&self, flags: Flags) -> bool {
+        let keeps_zeros = || {
+            let signs = [&self.old, &self.new].map(Region::sign_of_zero);
+            let is_alike = signs[0].is_some() && signs[0] == signs[1];
+            // Fusing and reciprocals leave each sum with the addends that it had, unless a negation moved.
+            let keeps_sums = !flags.contains(Flags::REASSOC) && self.old.sums() == self.new.sums();
+            is_alike && signs[0] == Some(SignOfZero::OfProduct) || (is_alike || keeps_sums) && !self.is_negated
+        };
+        (self.frees_zeros() || keeps_zeros())
+            && (!self.cancels_divisor || self.old.graph[self.old.root].flags.contains(Flags::NNAN))
+    }
+
+    /// Whether the operations without flags may all have been rewritten exactly, so that no flag is lacking.
+    fn may_keep_strict_operations(&self) -> bool {
+        let graph = self.old.graph;
+        let is_exact_operand = |&operand: &NodeId| match &graph[operand].kind {
+            Kind::Constant(bits) => float::bit_span(graph[operand].format, bits).is_none_or(|(top, low)| low == top),
+            _ => false,
+        };
+        let survives = |node: &Node| {
+            let mut operands = node.operands.iter().map(|&operand| graph[operand].hashes.shape);
+            let is_scaling = node.kind != Kind::Add && node.kind != Kind::Subtract;
+            let is_trivial =
+                |operand: &NodeId| is_exact_operand(operand) && (is_scaling || graph[*operand].estimate == 0.0);
+            node.operands.iter().any(is_trivial)
+                || !is_scaling && operands.next() == operands.next()
+                || self.new.operations().any(|new| (new.estimate.abs() / node.estimate.abs() - 1.0).abs() < 1e-12)
+        };
+        let mut strict = self.old.operations().filter(|node| !node.flags.intersects(Flags::REWRITE)).peekable();
+        strict.peek().is_some() && strict.all(survives)
+    }
+}
