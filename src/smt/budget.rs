@@ -36,6 +36,7 @@ pub enum Stop {
 }
 
 /// What one method found in one slice of effort.
+#[derive(strum::IntoStaticStr)]
 pub(super) enum Finding {
     Sat(Model),
     Unsat,

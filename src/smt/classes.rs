@@ -1,5 +1,6 @@
-//! Which float classes a term can fall in.
+//! Which float classes a term can fall in, and terms that test them.
 
+use super::build::build;
 use super::term::View;
 use super::{Op, Term, Terms};
 use crate::num::{FloatClass, Format, Sign};
@@ -127,5 +128,48 @@ fn arithmetic(op: Op, args: &[Term], of: impl Fn(usize) -> FloatClass) -> FloatC
         }
         Op::FConvert { from, to } if to.holds(from) => a | signs(a & FloatClass::SUBNORMAL) & FloatClass::NORMAL,
         _ => signs(a),
+    }
+}
+
+impl Terms {
+    /// A float without its sign bit, which orders as the absolute values do.
+    pub(super) fn magnitude(&mut self, a: Term) -> Term {
+        self.extract(a, 0, self.width(a) - 1)
+    }
+
+    pub(super) fn is_float_zero(&mut self, format: Format, a: Term) -> Term {
+        self.is(format, FloatClass::ZERO, a)
+    }
+
+    pub(super) fn is_infinite(&mut self, format: Format, a: Term) -> Term {
+        self.is(format, FloatClass::INFINITY, a)
+    }
+
+    /// The sign bit of a product or a quotient.
+    pub(super) fn signs_differ(&mut self, a: Term, b: Term) -> Term {
+        build!(self, xor(top_bit(a), top_bit(b)))
+    }
+
+    /// When arithmetic gives NaN.
+    pub(super) fn gives_nan(&mut self, op: Op, args: &[Term]) -> Term {
+        let format = op.float_operand().expect("the operands are floats");
+        let floats = &args[..op.float_operands()];
+        let (a, b) = (floats[0], floats[floats.len().min(2) - 1]);
+        let [zero_a, zero_b] = [a, b].map(|x| self.is_float_zero(format, x));
+        let [infinite_a, infinite_b] = [a, b].map(|x| self.is_infinite(format, x));
+        let invalid = match op {
+            Op::FAdd(_) => build!(self, and(and(infinite_a, infinite_b), signs_differ(a, b))),
+            Op::FMul(_) => build!(self, or(and(zero_a, infinite_b), and(infinite_a, zero_b))),
+            Op::FDiv(_) => build!(self, or(and(zero_a, zero_b), and(infinite_a, infinite_b))),
+            Op::FRem(_) => self.or(infinite_a, zero_b),
+            Op::FSqrt(_) => self.is(format, NEGATIVE - FloatClass::NEG_ZERO, a),
+            Op::Fma(_) => {
+                let (c, product) = (args[2], self.gives_nan(Op::FMul(format), args));
+                let opposed = build!(self, and(is_infinite(format, c), xor(signs_differ(a, b), top_bit(c))));
+                build!(self, or(product, and(or(infinite_a, infinite_b), opposed)))
+            }
+            _ => self.truth(false),
+        };
+        floats.iter().fold(invalid, |nan, &x| build!(self, or(nan, is_nan(format, x))))
     }
 }

@@ -11,6 +11,7 @@ mod rewrite;
 mod sat;
 mod solve;
 mod term;
+mod trace;
 mod z3;
 
 use budget::Finding;

@@ -63,7 +63,16 @@ pub struct Terms {
     pub(super) known: Vec<Option<Facts>>,
     pub(super) known_classes: FxHashMap<Term, (Format, FloatClass)>,
     pub(super) rewriter: Rewriter,
-    pub(super) plain: bool,
+    mode: Mode,
+}
+
+/// How much a store does of its own.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Mode {
+    #[default]
+    Normalizing,
+    Folding,
+    Plain,
 }
 
 impl Terms {
@@ -74,7 +83,16 @@ impl Terms {
 
     /// A store that builds exactly what it is asked to.
     pub fn plain() -> Terms {
-        Terms { plain: true, ..Terms::default() }
+        Terms { mode: Mode::Plain, ..Terms::default() }
+    }
+
+    /// A store that only folds constants, and whose goals [`solve`](super::solve) leaves to Z3: a second opinion.
+    pub fn without_shortcuts() -> Terms {
+        Terms { mode: Mode::Folding, ..Terms::default() }
+    }
+
+    pub(super) fn takes_shortcuts(&self) -> bool {
+        self.mode == Mode::Normalizing
     }
 
     pub fn len(&self) -> usize {
@@ -112,7 +130,32 @@ impl Terms {
     /// A term equal to `op` on `args`. It may have any shape.
     pub fn apply(&mut self, op: Op, args: &[Term]) -> Term {
         debug_assert!(self.is_well_typed(op, args), "{op:?} on {:?}", args.iter().map(|&arg| self.node(arg)));
-        if self.plain { self.raw(op, args) } else { self.normalize(op, args) }
+        match self.mode {
+            Mode::Normalizing => self.evaluated(op, args).unwrap_or_else(|| self.normalize(op, args)),
+            Mode::Folding => {
+                self.evaluated(op, args).or_else(|| self.decided(op, args)).unwrap_or_else(|| self.raw(op, args))
+            }
+            Mode::Plain => self.raw(op, args),
+        }
+    }
+
+    fn evaluated(&mut self, op: Op, args: &[Term]) -> Option<Term> {
+        let values: SmallVec<[&Bits; 3]> = args.iter().map(|&arg| self.as_const(arg)).collect::<Option<_>>()?;
+        let value = op.evaluate(&values);
+        drop(values);
+        Some(self.constant(value))
+    }
+
+    /// The argument that a constant truth value picks.
+    fn decided(&self, op: Op, args: &[Term]) -> Option<Term> {
+        let truth = |term| self.as_const(term).filter(|bits| bits.width() == 1).map(Bits::is_one);
+        match (op, args) {
+            (Op::Ite, &[condition, a, b]) => truth(condition).map(|holds| if holds { a } else { b }),
+            (Op::And | Op::Or, &[a, b]) => {
+                [(a, b), (b, a)].into_iter().find_map(|(a, b)| Some(if truth(a)? == (op == Op::Or) { a } else { b }))
+            }
+            _ => None,
+        }
     }
 
     fn is_well_typed(&self, op: Op, args: &[Term]) -> bool {
@@ -154,6 +197,10 @@ impl Terms {
         self.as_const(term).is_some()
     }
 
+    pub(super) fn is_variable(&self, term: Term) -> bool {
+        matches!(self.node(term).kind, Kind::Symbol(_)) && self.node(term).args.is_empty()
+    }
+
     pub(super) fn is_zero(&self, term: Term) -> bool {
         self.as_const(term).is_some_and(Bits::is_zero)
     }
@@ -183,7 +230,7 @@ impl Terms {
         match &node.kind {
             _ if node.width > Facts::MAX_WIDTH => None,
             Kind::Const(bits) => Some(Facts::constant(node.width, bits.to_u128()?)),
-            &Kind::Op(op) if !self.plain => self.result_facts(op, &node.args),
+            &Kind::Op(op) if self.takes_shortcuts() => self.result_facts(op, &node.args),
             _ => Some(Facts::unknown(node.width)),
         }
     }
@@ -264,6 +311,15 @@ impl Terms {
             map.insert(term, self.rebuild(term, &args));
         }
         roots.iter().map(|root| map[root]).collect()
+    }
+
+    /// The nodes under `root`, one a line.
+    pub fn listing(&self, root: Term) -> String {
+        let line = |term| {
+            let Node { kind, args, width } = self.node(term);
+            format!("{term:?}: i{width} = {kind:?} {args:?}\n")
+        };
+        self.reachable(&[root]).into_iter().map(line).collect()
     }
 
     /// `term` as a base, unless it is constant, plus a constant.

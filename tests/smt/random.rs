@@ -305,9 +305,3 @@ pub fn inputs(generator: &mut Generator) -> Vec<Vec<Bits>> {
         .map(|row: u128| (0..count).map(|i| Bits::new(width, row >> (i * width))).collect())
         .collect()
 }
-
-/// The nodes under `root`, one a line.
-pub fn show(terms: &Terms, root: Term) -> String {
-    let line = |term| format!("{term:?} = {:?} {:?}\n", terms.node(term).kind, terms.node(term).args);
-    terms.reachable(&[root]).into_iter().map(line).collect()
-}

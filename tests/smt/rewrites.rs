@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use irproof::num::Bits;
 use irproof::smt::{Op, Symbol, Term, Terms};
 
-use crate::random::{Generator, effort, inputs, show, table};
+use crate::random::{Generator, effort, inputs, table};
 
 /// Checks some random terms, which share one store, and counts the rewrites.
 fn check(mut generator: Generator, seed: u64, fired: &mut BTreeMap<&'static str, u64>) {
@@ -16,7 +16,7 @@ fn check(mut generator: Generator, seed: u64, fired: &mut BTreeMap<&'static str,
         let rewritten = normal.import(&generator.terms, root);
         let (expected, found) = (table(&generator.terms, root, &inputs), table(&normal, rewritten, &inputs));
         if let Some(row) = (0..inputs.len()).find(|&row| expected[row] != found[row]) {
-            let (before, after) = (show(&generator.terms, root), show(&normal, rewritten));
+            let (before, after) = (generator.terms.listing(root), normal.listing(rewritten));
             panic!("seed {seed}, at {:?}: {:?} became {:?}\n{before}\n{after}", inputs[row], expected[row], found[row]);
         }
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use irproof::num::{Bits, Sign};
 use irproof::smt::{Answer, Budget, Method, Op, Stop, Symbol, Term, Terms, solve, solve_by, solve_forall, solve_plain};
 
-use crate::random::{Generator, edge_or_random, effort, inputs, show, table};
+use crate::random::{Generator, edge_or_random, effort, inputs, table};
 
 pub fn budget(milliseconds: u64) -> Budget {
     Budget { deadline: Instant::now() + Duration::from_millis(milliseconds), memory: 1 << 30 }
@@ -47,13 +47,13 @@ fn decide(method: Option<Method>, plain: &Terms, goal: Term, seed: u64, millisec
         solve(&mut terms, copy, budget)
     } {
         Answer::Sat(model) => {
-            assert!(model.evaluate(plain, &[goal])[0].is_one(), "seed {seed}\n{}", show(plain, goal));
+            assert!(model.evaluate(plain, &[goal])[0].is_one(), "seed {seed}\n{}", plain.listing(goal));
             Some(true)
         }
         Answer::Unsat => Some(false),
         Answer::Unknown(Stop::Failure(why)) if why.contains("no answer") => None,
         Answer::Unknown(stop) => {
-            assert_eq!(stop, Stop::Timeout, "seed {seed}\n{}", show(plain, goal));
+            assert_eq!(stop, Stop::Timeout, "seed {seed}\n{}", plain.listing(goal));
             None
         }
     }
@@ -68,7 +68,7 @@ fn compare_with_enumeration(method: Option<Method>, goals: u64, milliseconds: u6
         let (goal, inputs) = (goal(&mut generator), inputs(&mut generator));
         let expected = table(&generator.terms, goal, &inputs).iter().any(Bits::is_one);
         if let Some(found) = decide(method, &generator.terms, goal, seed, milliseconds) {
-            assert_eq!(found, expected, "seed {seed}\n{}", show(&generator.terms, goal));
+            assert_eq!(found, expected, "seed {seed}\n{}", generator.terms.listing(goal));
             decided += 1;
         }
         satisfiable += u64::from(expected);
@@ -106,7 +106,7 @@ fn z3_reads_terms_as_they_evaluate() {
         let sides = [terms.substitute(&[root], &mut constants)[0], terms.constant(value)];
         let equal = terms.apply(Op::Eq, &sides);
         let goal = terms.apply(Op::Not, &[equal]);
-        assert_eq!(solve_plain(terms, goal, &budget(60_000)), Answer::Unsat, "seed {seed}\n{}", show(terms, goal));
+        assert_eq!(solve_plain(terms, goal, &budget(60_000)), Answer::Unsat, "seed {seed}\n{}", terms.listing(goal));
     }
 }
 
@@ -121,7 +121,7 @@ fn wider_goals_with_functions_agree_with_z3() {
         match solve_plain(&mut generator.terms, goal, &budget(300)) {
             Answer::Unknown(stop) => assert_eq!(stop, Stop::Timeout, "seed {seed}"),
             expected => {
-                assert_eq!(found, expected != Answer::Unsat, "seed {seed}\n{}", show(&generator.terms, goal));
+                assert_eq!(found, expected != Answer::Unsat, "seed {seed}\n{}", generator.terms.listing(goal));
                 compared += 1;
             }
         }

@@ -1,7 +1,7 @@
 //! Rewrites of products, quotients and remainders.
 
 use super::prelude::*;
-use crate::num::Sign;
+use crate::num::{Integer, Sign};
 
 pub fn one_bit_arithmetic(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     (t.width(a) == 1).then(|| match op {
@@ -54,15 +54,16 @@ fn divided_by_zero(t: &mut Terms, op: Op, a: Term) -> Term {
     }
 }
 
-/// By zero, by one, of zero, and of a number by itself.
+/// By zero, by one, of zero, and of a number by itself or its negation.
 pub fn trivial_division(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let remainder = division(op).1;
-    let result = match t.as_const(b) {
+    let result = match t.value(b) {
         Some(divisor) if divisor.is_zero() => return Some(divided_by_zero(t, op, a)),
         Some(divisor) if divisor.is_one() && !remainder => a,
         Some(divisor) if divisor.is_one() => t.like(a, 0),
         _ if t.is_zero(a) => a,
         _ if a == b => t.like(a, (!remainder).into()),
+        _ if op == Op::Rem(Signed) && t.neg(a) == b => t.like(a, 0),
         _ => return None,
     };
     Some(unless_by_zero(t, op, a, b, result))
@@ -77,13 +78,14 @@ pub fn unsigned_division(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<T
 pub fn divide_by_power_of_two(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let (sign, remainder) = division(op);
     let log = |t: &Terms, term| t.as_const(term)?.exact_log2().map(i128::from);
-    let exponent = match t.view(b) {
+    let narrow = if let Unary(Op::Extend(Unsigned, _), inner) = t.view(b) { inner } else { b };
+    let exponent = match t.view(narrow) {
         _ if let Some(log) = log(t, b) => t.like(a, log),
         Binary(Op::Shl, power, amount)
             if sign == Unsigned
                 && let Some(log) = log(t, power) =>
         {
-            t.offset(amount, log)
+            build!(t, zext(offset(amount, log), (t.width(a))))
         }
         _ => return None,
     };
@@ -151,10 +153,54 @@ pub fn divide_twice(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> 
     if inner != op || remainder {
         return (inner == op && y == b).then_some(a);
     }
-    let positive = |t: &mut Terms, divisor| {
-        t.is_nonzero(divisor) && (sign == Unsigned || t.facts(divisor).is_some_and(|facts| facts.is_nonnegative()))
+    let positive = |divisor| t.facts(divisor).is_some_and(|facts| facts.signed.0 > 0);
+    if sign == Signed && !(positive(y) && positive(b))
+        || t.as_const(x).is_some_and(Bits::is_ones)
+        || !t.is_exact(Op::Mul, sign, y, b)
+    {
+        return None;
+    }
+    Some(build!(t, ite(equals(y, 0), div(sign, like(a, (-1)), b), div(sign, x, mul(y, b)))))
+}
+
+/// `x * y / y == x` tests for overflow.
+pub fn division_undoes_product(t: &mut Terms, _: Op, [a, x, _]: Operands) -> Option<Term> {
+    let Binary(op @ Op::Div(sign), product, y) = t.view(a) else { return None };
+    if t.is_const(product) || t.mul(x, y) != product {
+        return None;
+    }
+    let mut undone = build!(t, not(binary((Op::MulOverflows(sign)), x, y)));
+    if sign == Signed {
+        undone = build!(t, or(undone, equals(y, (-1))));
+    }
+    let zero = t.like(a, 0);
+    Some(build!(t, ite(equals(y, 0), equal((divided_by_zero(t, op, zero)), x), undone)))
+}
+
+/// `-1 / x < y` tests for overflow.
+pub fn quotient_of_maximum(t: &mut Terms, op: Op, [a, y, _]: Operands) -> Option<Term> {
+    let Binary(Op::Div(Unsigned), maximum, x) = t.view(a) else { return None };
+    (op == Op::Less(Unsigned) && t.as_const(maximum)?.is_ones()).then(|| t.binary(Op::MulOverflows(Unsigned), x, y))
+}
+
+/// A bound on a quotient by a constant is one on the dividend.
+pub fn compare_quotient(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let Binary(Op::Div(sign), x, y) = t.view(a) else { return None };
+    let (divisor, bound) = (t.as_const(y)?.to_integer(sign), t.as_const(b)?.to_integer(sign));
+    if divisor <= 0 || op != Op::Eq && op != Op::Less(sign) {
+        return None;
+    }
+    let mut below = |bound: Integer| {
+        // The least dividend whose quotient, rounded toward zero, reaches the bound.
+        let least = if bound > 0 { bound * &divisor } else { (bound - 1) * &divisor + 1 };
+        let width = t.width(x);
+        match Bits::from_integer(width, least.clone()) {
+            bits if bits.to_integer(sign) == least => build!(t, less(sign, x, constant(bits))),
+            _ => t.truth(least > 0),
+        }
     };
-    (positive(t, y) && positive(t, b) && t.is_exact(Op::Mul, sign, y, b)).then(|| build!(t, div(sign, x, mul(y, b))))
+    let (under, within) = (below(bound.clone()), below(bound + 1));
+    Some(if op == Op::Eq { build!(t, and(not(under), within)) } else { under })
 }
 
 /// A division is as wide as its operands need.

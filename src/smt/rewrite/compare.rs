@@ -32,7 +32,11 @@ pub fn equal_sums(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
         [(_, first), ..] if first.is_negative() => difference = difference.negated(),
         _ => {}
     }
-    let (right, left) = difference.multiples.into_iter().partition(|pair| pair.1.is_negative());
+    let (mut right, mut left): (Vec<_>, Vec<_>) =
+        difference.multiples.into_iter().partition(|pair| pair.1.is_negative());
+    if right.is_empty() {
+        right.extend(left.pop());
+    }
     let left = Sum { multiples: left, constant: Bits::zero(t.width(a)) }.build(t);
     let right = Sum { multiples: right, constant: difference.constant }.negated().build(t);
     if [left, right] == [a, b] || [right, left] == [a, b] {
@@ -167,10 +171,13 @@ pub fn borrow_is_less(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term
 /// With a constant operand, the other overflows outside a range.
 pub fn overflow_as_range(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let (Op::AddOverflows(sign) | Op::SubOverflows(sign) | Op::MulOverflows(sign)) = op else { return None };
+    let reversed = matches!(op, Op::SubOverflows(_)) && t.is_const(a);
+    let (a, b) = if reversed { (b, a) } else { (a, b) };
     let (width, k) = (t.width(a), t.as_const(b)?.to_integer(sign));
     let (min, max) = (Bits::min_value(width, sign).to_integer(sign), Bits::max_value(width, sign).to_integer(sign));
     let (low, high): (Integer, Integer) = match op {
         Op::AddOverflows(_) => ((&min - &k).into(), (&max - &k).into()),
+        _ if reversed => ((&k - &max).into(), (&k - &min).into()),
         Op::SubOverflows(_) => ((&min + &k).into(), (&max + &k).into()),
         _ if k == 0 => return Some(t.truth(false)),
         _ if k > 0 => ((&min / &k).into(), (&max / &k).into()),

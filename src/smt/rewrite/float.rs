@@ -34,14 +34,20 @@ pub fn ignore_payloads(t: &mut Terms, op: Op, operands: Operands) -> Option<Term
     (args != operands).then(|| t.apply(op, &args[..op.arity()]))
 }
 
+/// The operation of `term`, if its only NaN is the canonical one.
+fn arithmetic(t: &Terms, format: Format, term: Term) -> Option<Op> {
+    t.op(term)
+        .filter(|op| op.float_result() == Some(format) && !matches!(op, Op::FNeg(_) | Op::FAbs(_) | Op::WithNan(_)))
+}
+
 pub fn payload_unused(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let format = op.float_result()?;
-    let never_nan = |term| !t.classes(format, term).intersects(FloatClass::NAN);
-    let is_arithmetic = t.op(a).is_some_and(|inner| {
-        inner.float_result() == Some(format) && !matches!(inner, Op::FNeg(_) | Op::FAbs(_) | Op::WithNan(_))
-    });
-    let canonical = never_nan(b) || t.as_const(b) == Some(&format.nan());
-    (a == b || never_nan(a) || is_arithmetic && canonical).then_some(a)
+    let canonical = !t.classes(format, b).intersects(FloatClass::NAN) || t.as_const(b) == Some(&format.nan());
+    if a == b || canonical && arithmetic(t, format, a).is_some() {
+        return Some(a);
+    }
+    let nan = t.is_nan(format, a);
+    t.is_zero(nan).then_some(a)
 }
 
 pub fn nan_operand(t: &mut Terms, op: Op, operands: Operands) -> Option<Term> {
@@ -305,4 +311,25 @@ pub fn class_of_extension(t: &mut Terms, op: Op, [a, ..]: Operands) -> Option<Te
     groups
         .all(|group| classes.contains(group) || !classes.intersects(group))
         .then(|| t.is(narrow, classes, t.node(a).args[0]))
+}
+
+/// Whether arithmetic gives NaN depends only on the classes of its operands.
+pub fn nan_from_operands(t: &mut Terms, op: Op, [a, ..]: Operands) -> Option<Term> {
+    let Op::FIs(format, FloatClass::NAN) = op else { return None };
+    let inner = arithmetic(t, format, a).filter(|inner| inner.float_operand().is_some() && t.may_descend())?;
+    Some(t.gives_nan(inner, &t.node(a).args.clone()))
+}
+
+/// One number with two payloads differs only in those.
+pub fn equal_payloads(t: &mut Terms, _: Op, [a, b, _]: Operands) -> Option<Term> {
+    let Binary(op @ Op::WithNan(format), x, first) = t.view(a) else { return None };
+    let nan = t.constant(format.nan());
+    let second = match t.view(b) {
+        _ if t.is_const(x) => return None,
+        Binary(other, y, second) if other == op && y == x => t.binary(op, nan, second),
+        _ if b == x && arithmetic(t, format, x).is_some() => nan,
+        _ if b == x => x,
+        _ => return None,
+    };
+    Some(build!(t, implies(is_nan(format, x), equal(binary(op, nan, first), second))))
 }

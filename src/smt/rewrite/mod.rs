@@ -18,11 +18,9 @@ mod sum;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::term::View;
 use super::{Op, Term, Terms};
-use crate::num::Bits;
 
 /// Rewrites that move an operation into its arguments stop at this nesting.
 const DESCENT_LIMIT: u32 = 16;
@@ -79,12 +77,13 @@ rewrites! {
     Op::Eq => [
         compare::reflexive, compare::one_bit_comparison, select::constant_arms, compare::equal_sums,
         compare::equal_inverses, compare::compare_extensions, compare::equal_parts, compare::equal_select,
-        compare::compare_count,
+        compare::compare_count, float::equal_payloads, arithmetic::division_undoes_product, arithmetic::compare_quotient,
     ],
     Op::Less(_) => [
         compare::reflexive, compare::one_bit_comparison, select::constant_arms, compare::less_same_sign,
         compare::constant_on_the_right, compare::less_at_the_edge, compare::compare_extensions, compare::less_offsets,
-        compare::less_is_carry, compare::less_complements, compare::compare_count,
+        compare::less_is_carry, compare::less_complements, compare::compare_count, arithmetic::compare_quotient,
+        arithmetic::quotient_of_maximum,
     ],
     Op::Neg | Op::Add | Op::Sub => [arithmetic::one_bit_arithmetic, select::constant_arms, sum::linear],
     Op::Mul => [
@@ -139,7 +138,7 @@ rewrites! {
     ],
     Op::FIs(..) => [
         float::known_class, float::ignore_payloads, select::constant_arms, float::complement_classes,
-        float::class_of_sign_change, float_integer::integer_class, float::class_of_extension,
+        float::class_of_sign_change, float_integer::integer_class, float::class_of_extension, float::nan_from_operands,
     ],
     Op::IntToFloat(..) => [select::constant_arms, float_integer::shortest_integer],
     Op::FloatToInt(..) | Op::FitsInt(..) => [
@@ -155,10 +154,6 @@ impl Terms {
     }
 
     pub(super) fn normalize(&mut self, op: Op, args: &[Term]) -> Term {
-        let values: Option<SmallVec<[&Bits; 3]>> = args.iter().map(|&arg| self.as_const(arg)).collect();
-        if let Some(value) = values.map(|values| op.evaluate(&values)) {
-            return self.constant(value);
-        }
         let mut operands = [0, 1, 2].map(|index| args[index.min(args.len() - 1)]);
         if op.commutes() && self.rank(args[0]) > self.rank(args[1]) {
             operands = swapped(operands, args.len());
@@ -218,11 +213,6 @@ impl Terms {
         };
         let overflows = self.binary(overflows, a, b);
         self.is_zero(overflows)
-    }
-
-    fn is_nonzero(&mut self, term: Term) -> bool {
-        let zero = self.equals(term, 0);
-        self.is_zero(zero)
     }
 
     fn are_complements(&self, a: Term, b: Term) -> bool {

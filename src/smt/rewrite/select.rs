@@ -70,7 +70,9 @@ pub fn constant_arms(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term>
         _ => (term, term),
     };
     let (first, second) = (side(a), side(b));
-    let folds = [first.0, first.1, second.0, second.1].iter().all(|&arm| t.is_const(arm));
+    let is_test = op.result_width(t.width(a), t.width(b)) == 1;
+    let folds =
+        [first.0, first.1, second.0, second.1].iter().all(|&arm| t.is_const(arm) || is_test && arms(arm).is_some());
     let costly = matches!(op, Op::Mul | Op::Div(_) | Op::Rem(_) | Op::MulOverflows(_) | Op::Shl | Op::Shr(_))
         || matches!(op, Op::FAdd(_) | Op::FMul(_) | Op::FDiv(_) | Op::FRem(_));
     let is_mask = |arm| t.as_const(arm).is_some_and(|bits| bits.is_zero() || bits.is_ones());

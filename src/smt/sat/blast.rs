@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::circuit::{Circuit, Wire};
+use super::order::Order;
 use super::softfloat;
 use super::words::{self, Word};
 use crate::num::{Bits, Sign};
@@ -18,6 +19,9 @@ const SPARSE_RUNS: u32 = 3;
 pub struct Blaster {
     pub terms: Terms,
     pub circuit: Circuit,
+    /// By gate, in the last solution.
+    pub gate_values: Vec<bool>,
+    order: Order,
     words: FxHashMap<Term, Word>,
     /// Terms whose wires are those of an equal term.
     pub definitions: FxHashMap<Term, Term>,
@@ -27,9 +31,17 @@ pub struct Blaster {
 
 impl Blaster {
     /// `veil` must not occur in `terms`.
-    pub fn new(terms: Terms, veil: Symbol, budget: Budget) -> Blaster {
+    pub fn new(terms: Terms, order: Order, veil: Symbol, budget: Budget) -> Blaster {
         let circuit = Circuit::new(budget);
-        Blaster { terms, circuit, words: FxHashMap::default(), definitions: FxHashMap::default(), veil }
+        Blaster {
+            terms,
+            circuit,
+            gate_values: Vec::new(),
+            order,
+            words: FxHashMap::default(),
+            definitions: FxHashMap::default(),
+            veil,
+        }
     }
 
     pub fn veiled(&mut self, term: Term) -> Term {
@@ -104,10 +116,10 @@ impl Blaster {
                 // The bits that the rewriter knows are worth more as constants than as lemmas.
                 let (zeros, ones) = self.terms.facts(term).map_or((0, 0), |facts| (facts.zeros, facts.ones));
                 let bit = |mask: u128, index| mask.unbounded_shr(index) & 1 == 1;
-                let wire = |index| {
-                    if bit(zeros | ones, index) { Wire::constant(bit(ones, index)) } else { self.circuit.input() }
+                let wire = |(rank, index)| {
+                    if bit(zeros | ones, index) { Wire::constant(bit(ones, index)) } else { self.circuit.input(rank) }
                 };
-                Some((0..node.width).map(wire).collect())
+                Some(self.order.ranks(term, node.width).zip(0..).map(wire).collect())
             }
         }
     }
@@ -183,7 +195,7 @@ impl Blaster {
     /// The value of a term's own wires in the last solution.
     pub fn solution(&self, term: Term) -> Option<Bits> {
         let part = |wires: &[Wire]| {
-            let value = wires.iter().rfold(0, |value, &wire| value << 1 | u128::from(self.circuit.value(wire)));
+            let value = wires.iter().rfold(0, |value, &wire| value << 1 | u128::from(wire.value(&self.gate_values)));
             Bits::new(wires.len() as u32, value)
         };
         self.words.get(&term)?.chunks(128).map(part).reduce(|low, high| high.concat(&low))

@@ -1,22 +1,16 @@
-//! Gates with structural hashing, which reach CaDiCaL only when an assertion needs them.
+//! Gates with structural hashing, and requirements on their outputs.
 
 use std::ops::Not;
 
 use rustc_hash::FxHashMap;
-use rustsat::solvers::{ControlSignal, GetInternalStats, LimitConflicts, Solve, SolverResult, Terminate};
-use rustsat::types::{Lit, TernaryVal};
-use rustsat_cadical::CaDiCaL;
+use smallvec::SmallVec;
 
 use crate::smt::{Budget, Stop};
 
-/// What a gate and a learned clause take, here and in CaDiCaL, with room to spare.
-const BYTES_PER_GATE: u64 = 900;
-const BYTES_PER_LEARNED_CLAUSE: u64 = 600;
+/// What a gate takes, here and in CaDiCaL, with room to spare.
+pub const BYTES_PER_GATE: u64 = 900;
 /// The budget is looked at once in so many gates.
-const CHECK_INTERVAL: usize = 1 << 12;
-/// CaDiCaL's memory is looked at once in so many conflicts.
-const CONFLICTS_PER_CALL: u64 = 100_000;
-const UNSENT: u32 = u32::MAX;
+pub const CHECK_INTERVAL: usize = 1 << 12;
 
 /// A gate's output, or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,12 +28,21 @@ impl Wire {
         (self.gate() == 0).then_some(self.is_negated())
     }
 
-    fn gate(self) -> usize {
+    pub fn of(gate: usize) -> Wire {
+        Wire((gate as u32) << 1)
+    }
+
+    pub fn gate(self) -> usize {
         (self.0 >> 1) as usize
     }
 
-    fn is_negated(self) -> bool {
+    pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
+    }
+
+    /// Given the value of each gate.
+    pub fn value(self, gates: &[bool]) -> bool {
+        gates[self.gate()] != self.is_negated()
     }
 
     pub fn negated_if(self, negate: bool) -> Wire {
@@ -56,8 +59,9 @@ impl Not for Wire {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Gate {
-    Input,
+pub enum Gate {
+    /// With its rank in the order of decision diagrams.
+    Input(u64),
     And([Wire; 2]),
     Xor([Wire; 2]),
     Select([Wire; 3]),
@@ -65,43 +69,39 @@ enum Gate {
 }
 
 impl Gate {
-    fn inputs(&self) -> &[Wire] {
+    pub fn inputs(&self) -> &[Wire] {
         match self {
-            Gate::Input => &[],
+            Gate::Input(_) => &[],
             Gate::And(inputs) | Gate::Xor(inputs) => inputs,
             Gate::Select(inputs) | Gate::Majority(inputs) => inputs,
         }
     }
 }
 
+/// Whether the requirements can be met.
+pub enum Verdict {
+    /// With the value of each gate.
+    Sat(Vec<bool>),
+    Unsat,
+    Open,
+}
+
 pub struct Circuit {
-    gates: Vec<Gate>,
+    pub gates: Vec<Gate>,
+    /// Of each, one wire must be true.
+    pub requirements: Vec<SmallVec<[Wire; 4]>>,
     shared: FxHashMap<Gate, Wire>,
-    /// By gate: its variable in the solver.
-    variables: Vec<u32>,
-    sent: u32,
-    /// By gate: its value in the last solution.
-    values: Vec<bool>,
-    solver: CaDiCaL<'static, 'static>,
     budget: Budget,
-    /// Once this is set, gates are no longer built and nothing is decided.
+    /// Once this is set, gates are no longer built and nothing may be decided.
     stop: Option<Stop>,
 }
 
 impl Circuit {
     pub fn new(budget: Budget) -> Circuit {
-        let mut solver = CaDiCaL::default();
-        solver.attach_terminator(
-            move || if budget.is_over() { ControlSignal::Terminate } else { ControlSignal::Continue },
-        );
-        let (gates, variables) = (vec![Gate::Input], vec![UNSENT]);
         Circuit {
-            gates,
+            gates: vec![Gate::Input(0)],
+            requirements: Vec::new(),
             shared: FxHashMap::default(),
-            variables,
-            sent: 0,
-            values: Vec::new(),
-            solver,
             budget,
             stop: None,
         }
@@ -118,8 +118,7 @@ impl Circuit {
 
     /// Checks that the budget has room for the gates so far and for `more`.
     pub fn reserve(&mut self, more: u64) {
-        let learned = self.solver.get_redundant().unsigned_abs() * BYTES_PER_LEARNED_CLAUSE;
-        if (self.gates.len() as u64 + more).saturating_mul(BYTES_PER_GATE) + learned > self.budget.memory {
+        if (self.gates.len() as u64 + more).saturating_mul(BYTES_PER_GATE) > self.budget.memory {
             self.stop = Some(Stop::Memory);
         } else if self.budget.is_over() {
             self.stop = Some(Stop::Timeout);
@@ -134,8 +133,7 @@ impl Circuit {
             return Wire::FALSE;
         }
         self.gates.push(gate);
-        self.variables.push(UNSENT);
-        Wire((self.gates.len() as u32 - 1) << 1)
+        Wire::of(self.gates.len() - 1)
     }
 
     fn share(&mut self, gate: Gate) -> Wire {
@@ -146,8 +144,8 @@ impl Circuit {
         })
     }
 
-    pub fn input(&mut self) -> Wire {
-        self.push(Gate::Input)
+    pub fn input(&mut self, rank: u64) -> Wire {
+        self.push(Gate::Input(rank))
     }
 
     pub fn and(&mut self, a: Wire, b: Wire) -> Wire {
@@ -202,111 +200,37 @@ impl Circuit {
 
     /// Requires one of `wires` to be true.
     pub fn require_any(&mut self, wires: &[Wire]) {
-        if wires.contains(&Wire::TRUE) {
-            return;
-        }
-        let wires = wires.iter().filter(|&&wire| wire != Wire::FALSE);
-        wires.clone().for_each(|&wire| self.send(wire));
-        if !self.is_stopped() {
-            let clause: Vec<Lit> = wires.map(|&wire| self.literal(wire)).collect();
-            self.add_clause(&clause);
+        if !wires.contains(&Wire::TRUE) {
+            self.requirements.push(wires.iter().copied().filter(|&wire| wire != Wire::FALSE).collect());
         }
     }
 
-    fn literal(&self, wire: Wire) -> Lit {
-        Lit::new(self.variables[wire.gate()], wire.is_negated())
-    }
-
-    fn add_clause(&mut self, clause: &[Lit]) {
-        if self.solver.add_clause_ref(clause).is_err() {
-            self.stop = Some(Stop::Memory);
-        }
-    }
-
-    /// Gives the solver the gates under `wire` that it lacks.
-    fn send(&mut self, wire: Wire) {
-        let mut pending = vec![wire.gate()];
-        while let Some(&gate) = pending.last().filter(|_| !self.is_stopped()) {
-            let is_unsent = |gate: usize| self.variables[gate] == UNSENT;
-            if let Some(input) = self.gates[gate].inputs().iter().find(|input| is_unsent(input.gate())) {
-                pending.push(input.gate());
-                continue;
-            }
-            pending.pop();
-            if is_unsent(gate) {
-                self.define(gate);
+    /// The next gate under `pending` that is not done though its inputs are. The caller does it.
+    pub fn next_ready(&self, pending: &mut Vec<usize>, is_done: impl Fn(usize) -> bool) -> Option<usize> {
+        loop {
+            let gate = *pending.last()?;
+            match self.gates[gate].inputs().iter().find(|input| !is_done(input.gate())) {
+                Some(input) => pending.push(input.gate()),
+                None if is_done(gate) => _ = pending.pop(),
+                None => return pending.pop(),
             }
         }
     }
 
-    fn define(&mut self, gate: usize) {
-        self.variables[gate] = self.sent;
-        self.sent += 1;
-        if (self.sent as usize).is_multiple_of(CHECK_INTERVAL) {
-            self.reserve(0);
-        }
-        let out = Lit::positive(self.variables[gate]);
-        let clauses: &[&[Lit]] = match self.gates[gate] {
-            Gate::Input => &[],
-            Gate::And(inputs) => {
-                let [a, b] = inputs.map(|wire| self.literal(wire));
-                &[&[!out, a], &[!out, b], &[out, !a, !b]]
-            }
-            Gate::Xor(inputs) => {
-                let [a, b] = inputs.map(|wire| self.literal(wire));
-                &[&[!out, a, b], &[!out, !a, !b], &[out, !a, b], &[out, a, !b]]
-            }
-            Gate::Select(inputs) => {
-                let [c, a, b] = inputs.map(|wire| self.literal(wire));
-                &[&[!out, !c, a], &[!out, c, b], &[out, !c, !a], &[out, c, !b], &[!out, a, b], &[out, !a, !b]]
-            }
-            Gate::Majority(inputs) => {
-                let [a, b, c] = inputs.map(|wire| self.literal(wire));
-                &[&[!out, a, b], &[!out, a, c], &[!out, b, c], &[out, !a, !b], &[out, !a, !c], &[out, !b, !c]]
-            }
-        };
-        clauses.iter().for_each(|clause| self.add_clause(clause));
-    }
-
-    /// Whether the requirements can be met, unless `conflicts`, which it counts down, run out first.
-    pub fn solve(&mut self, conflicts: &mut u64) -> Result<Option<bool>, Stop> {
-        while *conflicts > 0 {
-            self.reserve(0);
-            self.status()?;
-            let before = self.solver.conflicts();
-            let limit = self.solver.limit_conflicts(Some((*conflicts).min(CONFLICTS_PER_CALL) as u32));
-            let result = limit.and_then(|()| self.solver.solve()).map_err(|_| Stop::Memory)?;
-            *conflicts = conflicts.saturating_sub((self.solver.conflicts() - before) as u64 + 1);
-            match result {
-                SolverResult::Interrupted => {}
-                SolverResult::Unsat => return Ok(Some(false)),
-                SolverResult::Sat => {
-                    self.read_solution();
-                    return Ok(Some(true));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    fn read_solution(&mut self) {
-        self.values.clear();
-        for (gate, &variable) in self.gates.iter().zip(&self.variables) {
+    /// The value of each gate, given those of the inputs.
+    pub fn evaluate(&self, input: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut values = Vec::with_capacity(self.gates.len());
+        for (number, gate) in self.gates.iter().enumerate() {
+            let of = |wire: Wire| wire.value(&values);
             let value = match *gate {
-                Gate::Input => {
-                    variable != UNSENT && matches!(self.solver.lit_val(Lit::positive(variable)), Ok(TernaryVal::True))
-                }
-                Gate::And([a, b]) => self.value(a) && self.value(b),
-                Gate::Xor([a, b]) => self.value(a) != self.value(b),
-                Gate::Select([condition, a, b]) => self.value(if self.value(condition) { a } else { b }),
-                Gate::Majority([a, b, c]) => self.value(if self.value(a) == self.value(b) { a } else { c }),
+                Gate::Input(_) => number > 0 && input(number),
+                Gate::And([a, b]) => of(a) && of(b),
+                Gate::Xor([a, b]) => of(a) != of(b),
+                Gate::Select([condition, a, b]) => of(if of(condition) { a } else { b }),
+                Gate::Majority([a, b, c]) => of(if of(a) == of(b) { a } else { c }),
             };
-            self.values.push(value);
+            values.push(value);
         }
-    }
-
-    /// The value in the last solution, of a wire that existed then.
-    pub fn value(&self, wire: Wire) -> bool {
-        self.values[wire.gate()] != wire.is_negated()
+        values
     }
 }

@@ -1,11 +1,15 @@
-//! Search by bit-blasting into CaDiCaL.
+//! Search by bit-blasting.
 //!
 //! Costly operations and uninterpreted functions start as free wires, which only adds solutions. Where a solution
 //! leans on a value that they cannot have, a lemma rules it out, and failing that the operation's circuit.
 
 mod blast;
 mod circuit;
+mod clauses;
+mod diagram;
+mod engines;
 mod lemmas;
+mod order;
 mod softfloat;
 #[cfg(test)]
 mod tests;
@@ -16,10 +20,14 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::blast::Blaster;
+use self::circuit::Verdict;
+use self::engines::Engines;
 use self::lemmas::Application;
+use self::order::Order;
 use super::build::build;
 use super::model::Tape;
 use super::term::View;
+use super::trace::trace;
 use super::{Budget, Finding, Kind, Model, Op, Stop, Symbol, Term, Terms};
 use crate::num::Bits;
 
@@ -28,6 +36,7 @@ const ROUND_COST: u64 = 5;
 
 pub struct Search {
     blaster: Blaster,
+    engines: Engines,
     goal: Term,
     tape: Tape,
     /// Lemmas and circuits to add before the next round.
@@ -53,8 +62,10 @@ impl Search {
         let mut product_widths: Vec<u32> = products.map(|step| step.width).collect();
         product_widths.sort_unstable();
         product_widths.dedup();
+        let order = Order::new(&terms, &tape.terms);
         Search {
-            blaster: Blaster::new(terms, veil, budget),
+            blaster: Blaster::new(terms, order, veil, budget),
+            engines: Engines::new(budget),
             goal,
             tape,
             due: vec![goal],
@@ -80,17 +91,19 @@ impl Search {
                 self.blaster.build_out(term)?;
                 self.built.insert(term);
             }
-            match self.blaster.circuit.solve(&mut conflicts)? {
-                None => return Ok(Finding::Open),
-                Some(false) => return Ok(Finding::Unsat),
-                Some(true) => conflicts = conflicts.saturating_sub(ROUND_COST),
+            match self.engines.solve(&self.blaster.circuit, &mut conflicts)? {
+                Verdict::Open => return Ok(Finding::Open),
+                Verdict::Unsat => return Ok(Finding::Unsat),
+                Verdict::Sat(values) => self.blaster.gate_values = values,
             }
+            conflicts = conflicts.saturating_sub(ROUND_COST);
             let suspects = self.suspects();
             let model = self.candidate(&suspects);
             if let Some(model) = self.tape.confirm(model, |term| self.blaster.solution(term)) {
                 return Ok(Finding::Sat(model));
             }
             self.refine(&suspects);
+            trace!(1, "  refined by {} lemmas and {} circuits", self.due.len(), self.due_circuits.len());
             if self.due.is_empty() && self.due_circuits.is_empty() {
                 return Err(Stop::Failure("a solution of the circuit does not satisfy the goal".into()));
             }

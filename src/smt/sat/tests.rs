@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
-use super::circuit::Circuit;
+use super::circuit::{Circuit, Verdict};
+use super::clauses::Clauses;
+use super::engines::Engines;
 use super::{lemmas, softfloat, words};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::num::{Bits, FloatClass, Format, Rounding};
@@ -169,19 +171,20 @@ fn circuits_give_the_value() {
     let budget = Budget { deadline: Instant::now() + Duration::from_secs(600), memory: 1 << 30 };
     for ((op, widths), free) in iproduct!([1, 2, 3, 4, 13].into_iter().flat_map(integer_cases), 1..=2) {
         for input in inputs(&widths) {
-            let mut circuit = Circuit::new(budget);
+            let (mut circuit, mut engines, mut clauses) =
+                (Circuit::new(budget), Engines::new(budget), Clauses::new(budget, true));
             let mut args = input.iter().map(words::constant).collect_vec();
             for wire in args.iter_mut().take(free).flatten() {
-                let variable = circuit.input();
+                let variable = circuit.input(1);
                 circuit.require_any(&[variable.negated_if(wire.as_const() == Some(false))]);
                 *wire = variable;
             }
             let found = circuit.word(op, &args.iter().map(Vec::as_slice).collect_vec());
             let right = circuit.equal(&found, &words::constant(&op.evaluate(&input.iter().collect_vec())));
             circuit.require_any(&[right]);
-            assert_eq!(circuit.solve(&mut 1000), Ok(Some(true)), "{op:?} on {input:?}");
+            assert!(matches!(engines.solve(&circuit, &mut 1000), Ok(Verdict::Sat(_))), "{op:?} on {input:?}");
             circuit.require_any(&[!right]);
-            assert_eq!(circuit.solve(&mut 1000), Ok(Some(false)), "{op:?} on {input:?}");
+            assert!(matches!(clauses.solve(&circuit, &mut 1000), Ok(Verdict::Unsat)), "{op:?} on {input:?}");
         }
     }
 }

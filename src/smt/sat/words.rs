@@ -70,15 +70,9 @@ impl Circuit {
         a.iter().zip(b).map(|(&a, &b)| self.select(condition, a, b)).collect()
     }
 
+    /// From the lowest bit up, as the carries go, which keeps decision diagrams small.
     fn any(&mut self, wires: &[Wire]) -> Wire {
-        match wires {
-            [] => Wire::FALSE,
-            [only] => *only,
-            _ => {
-                let (low, high) = (self.any(&wires[..wires.len() / 2]), self.any(&wires[wires.len() / 2..]));
-                self.or(low, high)
-            }
-        }
+        wires.iter().fold(Wire::FALSE, |any, &wire| self.or(any, wire))
     }
 
     pub fn equal(&mut self, a: &[Wire], b: &[Wire]) -> Wire {

@@ -11,6 +11,7 @@ use self::simplify::{Problem, under_assumptions};
 use self::task::{Depth, Task};
 use super::model::Tape;
 use super::sat::Search;
+use super::trace::trace;
 use super::{Answer, Budget, Finding, Stop, Term, Terms, z3};
 
 /// Whether the one-bit `goal` can be true. A model has been checked against the goal, and has an entry for each
@@ -19,9 +20,16 @@ pub fn solve(terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
     if terms.is_zero(goal) {
         return Answer::Unsat;
     }
+    if !terms.takes_shortcuts() {
+        return solve_plain(terms, goal, budget);
+    }
+    trace!(1, "query");
+    trace!(2, "goal\n{}", terms.listing(goal));
     let mut task = Task::new(terms, &[goal], Depth::default());
     let mut findings = (1..).map(|rounds| task.advance(rounds, budget));
+
     let finding = findings.find(|finding| !matches!(finding, Ok(Finding::Open))).expect("the rounds never end");
+    trace!(1, "answer {}", finding.as_ref().map_or("Unknown", <&str>::from));
     match answer(finding) {
         Answer::Sat(model) => match Tape::new(terms, &[goal]).confirm(model, |_| None) {
             Some(model) => Answer::Sat(model),
@@ -34,6 +42,7 @@ pub fn solve(terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
 /// Whether the other symbols can be such that `goal` is true for all values of the variables `bound`. This asks Z3,
 /// and is slow. A model lacks the applications whose arguments depend on `bound`, and cannot be checked.
 pub fn solve_forall(terms: &mut Terms, goal: Term, bound: &[Term], budget: &Budget) -> Answer {
+    trace!(1, "quantified query");
     answer(z3::for_all(terms, goal, bound, budget))
 }
 
@@ -57,17 +66,21 @@ pub enum Method {
 
 /// As [`solve`], by one method.
 pub fn solve_by(method: Method, terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
-    let Problem { mut terms, goal } = under_assumptions(terms, &[goal]);
+    let Problem { mut terms, goal, fixed } = under_assumptions(terms, &[goal]);
     let merged = match method {
         Method::Polynomials => polynomial::merge(&mut terms, goal),
         Method::Sweeping => sweep::merge(&mut terms, goal, budget).unwrap_or_default(),
         Method::Circuits | Method::Integers => None,
     };
     let goal = merged.unwrap_or(goal);
-    answer(match method {
+    let mut answer = answer(match method {
         Method::Integers => z3::over_integers(&mut terms, goal, u32::MAX.into(), budget),
         _ => Search::new(&terms, goal, *budget).advance(u64::MAX, u64::MAX),
-    })
+    });
+    if let Answer::Sat(model) = &mut answer {
+        model.merge(fixed);
+    }
+    answer
 }
 
 fn answer(finding: Result<Finding, Stop>) -> Answer {

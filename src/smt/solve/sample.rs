@@ -4,17 +4,69 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use crate::num::{Bits, Format, Sign, float};
+use crate::smt::facts::Facts;
 use crate::smt::model::Tape;
-use crate::smt::{Budget, Finding, Kind, Model, Stop, Symbol, Term, Terms};
+use crate::smt::term::View;
+use crate::smt::{Budget, Finding, Kind, Model, Op, Stop, Symbol, Term, Terms};
 
 /// The deadline is looked at once in so many evaluated terms.
 const CHECK_INTERVAL: u64 = 1 << 16;
+
+/// Enumeration settles the goal, so it may take this many times the effort of mere trying.
+const ENUMERATION_BONUS: u64 = 8;
+
+/// Values among which an input must be for the goal to hold.
+enum Domain {
+    List(Vec<Bits>),
+    /// The first, and how many. The count saturates.
+    Range(Bits, u64),
+}
+
+impl Domain {
+    fn range(terms: &Terms, input: Term) -> Domain {
+        let width = terms.width(input);
+        let Some(Facts { unsigned, signed, .. }) = terms.facts(input) else {
+            return Domain::Range(Bits::zero(width), u64::MAX);
+        };
+        let (span, first) =
+            (unsigned.1.abs_diff(unsigned.0), unsigned.0).min((signed.1.abs_diff(signed.0), signed.0 as u128));
+        Domain::Range(Bits::new(width, first), u64::try_from(span).map_or(u64::MAX, |span| span.saturating_add(1)))
+    }
+
+    fn size(&self) -> u64 {
+        match self {
+            Domain::List(values) => values.len() as u64,
+            Domain::Range(_, count) => *count,
+        }
+    }
+
+    fn member(&self, number: u64) -> Bits {
+        match self {
+            Domain::List(values) => values[number as usize].clone(),
+            Domain::Range(first, _) => first.add(&Bits::new(first.width(), number.into())),
+        }
+    }
+}
+
+/// The term that a disjunction of equations allows only some constants, with those.
+fn listed_values(terms: &Terms, conjunct: Term) -> Option<(Term, Vec<Bits>)> {
+    let (inner, false) = terms.literal(conjunct) else { return None };
+    let equation = |part| match terms.literal(part) {
+        (atom, false) if let View::Binary(Op::Eq, a, b) = terms.view(atom) => Some((a, terms.value(b)?)),
+        _ => None,
+    };
+    let (subjects, values): (Vec<Term>, Vec<Bits>) =
+        terms.conjuncts(inner).into_iter().map(equation).collect::<Option<_>>()?;
+    subjects.iter().all(|&subject| subject == subjects[0]).then_some((subjects[0], values))
+}
 
 pub struct Sampler {
     pub tape: Tape,
     /// The positions of the applications of symbols, and of the conjuncts.
     inputs: Vec<usize>,
     conjuncts: Vec<usize>,
+    /// By input.
+    domains: Vec<Domain>,
     constants: Vec<Bits>,
     formats: Vec<Format>,
     rng: Rng,
@@ -37,8 +89,15 @@ impl Sampler {
                 Kind::Op(op) => formats.extend(op.float_operand().filter(|format| !formats.contains(format))),
             }
         }
+        let conjuncts = terms.conjuncts(goal);
+        let mut lists: FxHashMap<Term, Vec<Bits>> =
+            conjuncts.iter().filter_map(|&conjunct| listed_values(terms, conjunct)).collect();
+        let domain = |&input: &usize| {
+            lists.remove(&tape.terms[input]).map_or_else(|| Domain::range(terms, tape.terms[input]), Domain::List)
+        };
         Sampler {
-            conjuncts: terms.conjuncts(goal).into_iter().map(|conjunct| tape.position(conjunct)).collect(),
+            domains: inputs.iter().map(domain).collect(),
+            conjuncts: conjuncts.into_iter().map(|conjunct| tape.position(conjunct)).collect(),
             assignment: tape.steps.iter().map(|step| Bits::zero(step.width)).collect(),
             tape,
             inputs,
@@ -54,10 +113,10 @@ impl Sampler {
     /// Evaluates about `work` terms, and runs at least `least_runs` times.
     pub fn advance(&mut self, work: u64, least_runs: u64, budget: &Budget) -> Result<Finding, Stop> {
         let length = self.tape.steps.len() as u64;
-        let bits: u64 = self.inputs.iter().map(|&input| u64::from(self.tape.steps[input].width)).sum();
+        let space = self.domains.iter().fold(1, |space, domain| domain.size().saturating_mul(space));
         let runs = (work / length).max(least_runs);
-        let exhaustive = bits < 40 && 1 << bits <= runs;
-        for run in 0..if exhaustive { 1 << bits } else { runs } {
+        let exhaustive = space <= ENUMERATION_BONUS * runs;
+        for run in 0..if exhaustive { space } else { runs } {
             if (run + 1) * length % CHECK_INTERVAL < length {
                 budget.check()?;
             }
@@ -103,10 +162,9 @@ impl Sampler {
     }
 
     fn count(&mut self, mut number: u64) {
-        for &input in &self.inputs {
-            let width = self.tape.steps[input].width;
-            self.assignment[input] = Bits::new(width, number.into());
-            number >>= width;
+        for (&input, domain) in self.inputs.iter().zip(&self.domains) {
+            self.assignment[input] = domain.member(number % domain.size());
+            number /= domain.size();
         }
     }
 
@@ -117,8 +175,15 @@ impl Sampler {
         for index in 0..self.inputs.len() {
             let input = self.inputs[index];
             let changed = self.rng.usize(..self.inputs.len()) < changes;
-            self.assignment[input] =
-                if changed { self.value(self.tape.steps[input].width) } else { self.best.1[input].clone() };
+            let size = self.domains[index].size();
+            self.assignment[input] = match self.tape.steps[input].width {
+                _ if !changed => self.best.1[input].clone(),
+                width if width > 1 && size < u64::MAX && size.ilog2() < width && self.rng.u8(..4) > 0 => {
+                    let number = [0, size - 1, self.rng.u64(..size), self.rng.u64(..size)][self.rng.usize(..4)];
+                    self.domains[index].member(number)
+                }
+                width => self.value(width),
+            };
         }
     }
 

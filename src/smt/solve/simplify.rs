@@ -2,24 +2,28 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::num::Bits;
 use crate::smt::term::View;
-use crate::smt::{Args, Kind, Op, Term, Terms};
+use crate::smt::{Args, Kind, Model, Op, Term, Terms};
 
 /// A goal in a store of its own. The store knows what the goal implies, so its terms mean nothing without the goal.
 pub struct Problem {
     pub terms: Terms,
     pub goal: Term,
+    /// The variables that were replaced by the one value that they can have.
+    pub fixed: Model,
 }
 
 /// An equivalent of the conjunction of `conjuncts`.
 pub fn under_assumptions(source: &Terms, conjuncts: &[Term]) -> Problem {
-    let mut copier = Copier { source, terms: Terms::new(), copies: FxHashMap::default(), kept: Vec::new() };
+    let mut copier =
+        Copier { source, terms: Terms::new(), copies: FxHashMap::default(), kept: Vec::new(), fixed: Model::default() };
     let consistent = copier.run(conjuncts).is_some();
-    let Copier { mut terms, kept, .. } = copier;
+    let Copier { mut terms, kept, fixed, .. } = copier;
     // These are known to be true in this store, and would fold away.
     let goal = kept.into_iter().reduce(|a, b| terms.raw(Op::And, &[a, b])).filter(|_| consistent);
     let goal = goal.unwrap_or_else(|| terms.truth(consistent));
-    Problem { terms, goal }
+    Problem { terms, goal, fixed }
 }
 
 struct Copier<'a> {
@@ -28,6 +32,7 @@ struct Copier<'a> {
     copies: FxHashMap<Term, Term>,
     /// Each is built only on the assumptions before it, so that none justifies itself.
     kept: Vec<Term>,
+    fixed: Model,
 }
 
 impl Copier<'_> {
@@ -41,6 +46,8 @@ impl Copier<'_> {
                 return None;
             }
         }
+        let values: FxHashMap<Term, Bits> =
+            required.iter().filter_map(|(&atom, &holds)| fixed_variable(source, atom, holds)).collect();
         let mut order = source.reachable(&required.keys().copied().collect::<Vec<_>>());
         // A conjunct comes straight after its arguments, so that their other users gain from it.
         let early: FxHashSet<Term> = required.keys().flat_map(|&atom| self.with_slices(atom)).collect();
@@ -53,7 +60,13 @@ impl Copier<'_> {
         order.sort_by_cached_key(|term| ready[term]);
         for term in order {
             let args: Args = source.node(term).args.iter().map(|arg| self.terms.resolve(self.copies[arg])).collect();
-            let copy = self.terms.adopt(source.node(term), &args);
+            let copy = match (&source.node(term).kind, values.get(&term)) {
+                (&Kind::Symbol(symbol), Some(value)) => {
+                    self.fixed.set(symbol, &[], value.clone());
+                    self.terms.constant(value.clone())
+                }
+                _ => self.terms.adopt(source.node(term), &args),
+            };
             self.copies.insert(term, copy);
             if let Some(&holds) = required.get(&term) {
                 self.assume(copy, holds)?;
@@ -88,11 +101,10 @@ impl Copier<'_> {
 /// Takes out the conjuncts that define a variable by a compound term, and puts that in the variable's place.
 /// Gives the variables with their definitions, which use none of them.
 pub fn eliminate_variables(terms: &mut Terms, conjuncts: &mut Vec<Term>) -> Vec<(Term, Term)> {
-    let is_variable = |term| matches!(terms.node(term).kind, Kind::Symbol(_)) && terms.node(term).args.is_empty();
     let (mut definitions, mut defined, mut used) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
     conjuncts.retain(|&conjunct| {
         let View::Binary(Op::Eq, a, b) = terms.view(conjunct) else { return true };
-        let Some((variable, value)) = [(a, b), (b, a)].into_iter().find(|pair| is_variable(pair.0)) else {
+        let Some((variable, value)) = [(a, b), (b, a)].into_iter().find(|pair| terms.is_variable(pair.0)) else {
             return true;
         };
         if terms.is_const(value) || defined.contains(&variable) || used.contains(&variable) {
@@ -125,4 +137,12 @@ pub fn replace(terms: &mut Terms, conjuncts: &[Term], replacements: &FxHashMap<T
         copies.insert(term, copy);
     }
     conjuncts.iter().map(|conjunct| copies[conjunct]).collect()
+}
+
+/// The variable that has only one value where `atom` is `holds`, with that value.
+pub fn fixed_variable(terms: &Terms, atom: Term, holds: bool) -> Option<(Term, Bits)> {
+    match terms.view(atom) {
+        View::Binary(Op::Eq, a, b) if holds && terms.is_variable(a) => Some((a, terms.value(b)?)),
+        _ => terms.is_variable(atom).then(|| (atom, Bits::from_bool(holds))),
+    }
 }

@@ -1,10 +1,11 @@
 //! A goal on its way to an answer. Each round gives every open part of it a larger slice of each method.
 
 use super::sample::Sampler;
-use super::simplify::{Problem, eliminate_variables, under_assumptions};
+use super::simplify::{Problem, eliminate_variables, fixed_variable, under_assumptions};
 use super::{polynomial, split, sweep};
 use crate::smt::model::Tape;
 use crate::smt::sat::Search;
+use crate::smt::trace::trace;
 use crate::smt::{Budget, Finding, Kind, Model, Op, Stop, Symbol, Term, Terms, z3};
 
 /// How often a goal may be split or simplified anew.
@@ -32,6 +33,7 @@ pub struct Depth {
 
 pub struct Task {
     state: State,
+    fixed: Model,
     /// Variables that were eliminated, with the tape of their definitions and the places of those on it.
     definitions: Option<(Tape, Vec<(Symbol, usize)>)>,
 }
@@ -67,14 +69,18 @@ impl Task {
             let places = eliminated.iter().map(place).collect();
             (tape, places)
         });
-        let problem = under_assumptions(terms, &conjuncts);
+        let mut problem = under_assumptions(terms, &conjuncts);
+        let fixed = std::mem::take(&mut problem.fixed);
         let whole = Whole { shape: Shape::of(&problem), problem, depth, rounds: 0, sampler: None, search: None };
-        Task { state: State::Whole(Box::new(whole)), definitions }
+        Task { state: State::Whole(Box::new(whole)), fixed, definitions }
     }
 
     /// Works until each open part has had `rounds` rounds.
     pub fn advance(&mut self, rounds: u32, budget: &Budget) -> Result<Finding, Stop> {
         let mut finding = self.state.advance(rounds, budget)?;
+        if let Finding::Sat(model) = &mut finding {
+            model.merge(std::mem::take(&mut self.fixed));
+        }
         if let (Finding::Sat(model), Some((tape, places))) = (&mut finding, &self.definitions) {
             let values = tape.complete(model, |_| None);
             places.iter().for_each(|&(symbol, place)| model.set(symbol, &[], values[place].clone()));
@@ -130,13 +136,17 @@ impl State {
 impl Whole {
     /// An easier form of the goal, looked for before each of the first rounds.
     fn restructure(&mut self, budget: &Budget) -> Result<Option<State>, Stop> {
-        let Problem { terms, goal } = &mut self.problem;
+        let Problem { terms, goal, .. } = &mut self.problem;
         if self.rounds > 2 || self.depth.steps >= MAX_DEPTH || terms.is_const(*goal) {
             return Ok(None);
         }
         let deeper = Depth { steps: self.depth.steps + 1, ..self.depth };
-        let mut merged = None;
-        if self.rounds == if self.shape.size > LARGE { 0 } else { 2 } {
+        let fixes = |conjunct| {
+            let (atom, holds) = terms.literal(conjunct);
+            fixed_variable(terms, atom, holds).is_some()
+        };
+        let mut merged = (self.rounds == 0 && terms.conjuncts(*goal).into_iter().any(fixes)).then_some(*goal);
+        if merged.is_none() && self.rounds == if self.shape.size > LARGE { 0 } else { 2 } {
             merged = sweep::merge(terms, *goal, budget)?;
         }
         if merged.is_none() && self.rounds == if self.shape.multiplies && self.shape.size <= LARGE { 0 } else { 1 } {
@@ -150,7 +160,7 @@ impl Whole {
     }
 
     fn split(&mut self, depth: Depth) -> Option<State> {
-        let Problem { terms, goal } = &mut self.problem;
+        let Problem { terms, goal, .. } = &mut self.problem;
         let conjuncts = terms.conjuncts(*goal);
         let parts = split::independent_parts(terms, &conjuncts);
         if parts.len() > 1 {
@@ -163,27 +173,34 @@ impl Whole {
     }
 
     fn round(&mut self, budget: &Budget) -> Result<Finding, Stop> {
-        let (Problem { terms, goal }, round) = (&mut self.problem, self.rounds);
+        let (Problem { terms, goal, .. }, round) = (&mut self.problem, self.rounds);
         self.rounds += 1;
         if let Some(value) = terms.as_const(*goal) {
             return Ok(if value.is_one() { Finding::Sat(Model::default()) } else { Finding::Unsat });
         }
         let effort = 1u64 << (2 * round).min(40);
         let sampler = self.sampler.get_or_insert_with(|| Sampler::new(terms, *goal));
+        trace!(1, "round {round} at depth {}, {} terms", self.depth.steps, self.shape.size);
+        if round == 0 {
+            trace!(2, "simplified\n{}", terms.listing(*goal));
+        }
         unless_open!(sampler.advance(if round == 0 { 2_000 } else { 12_000 * effort }, 4, budget)?);
+        trace!(1, "  sampled");
+        if !self.shape.has_floats && round >= if self.shape.is_nonlinear { 1 } else { 2 } {
+            match z3::over_integers(terms, *goal, 10_000 * effort, budget) {
+                Err(stop) if stop != Stop::Timeout => {}
+                finding => unless_open!(finding?),
+            }
+            trace!(1, "  asked Z3");
+        }
         let search = self.search.get_or_insert_with(|| Ok(Search::new(terms, *goal, *budget)));
         if let Ok(running) = search {
-            match running.advance(300 * effort, 2_000 * effort) {
+            match running.advance(600 * effort, 1_500 * effort) {
                 Err(stop) if stop != Stop::Timeout => *search = Err(stop),
                 finding => unless_open!(finding?),
             }
         }
-        if !self.shape.has_floats && round >= if self.shape.is_nonlinear { 1 } else { 2 } {
-            match z3::over_integers(terms, *goal, 20_000 * effort, budget) {
-                Err(stop) if stop != Stop::Timeout => {}
-                finding => unless_open!(finding?),
-            }
-        }
+
         match search {
             Err(stop) if round >= 3 => match z3::over_bits(terms, *goal, None, budget)? {
                 Finding::Open => Err(stop.clone()),
@@ -205,7 +222,7 @@ struct Shape {
 }
 
 impl Shape {
-    fn of(Problem { terms, goal }: &Problem) -> Shape {
+    fn of(Problem { terms, goal, .. }: &Problem) -> Shape {
         let mut shape = Shape::default();
         for term in terms.reachable(&[*goal]) {
             shape.size += 1;
