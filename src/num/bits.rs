@@ -254,11 +254,9 @@ impl Bits {
 
     /// The number that gives one when multiplied by this, which only an odd number has.
     pub fn inverse(&self) -> Option<Bits> {
-        if self.is_one() || self.is_ones() {
-            return Some(self.clone());
-        }
-        let inverse = self.unsigned().invert(&(Integer::from(1) << self.width())).ok()?;
-        Some(Bits::from_integer(self.width(), inverse))
+        // An odd number is its own inverse modulo 8, and each step of Newton's method doubles the bits that are right.
+        let (two, steps) = (Bits::new(self.width(), 2), self.width().ilog2());
+        self.bit(0).then(|| (0..steps).fold(self.clone(), |inverse, _| inverse.mul(&two.sub(&self.mul(&inverse)))))
     }
 
     pub fn sdiv(&self, other: &Bits) -> Bits {

@@ -18,5 +18,5 @@ use budget::Finding;
 pub use budget::{Answer, Budget, Stop};
 pub use model::Model;
 pub use op::{Op, Symbol};
-pub use solve::{Method, solve, solve_by, solve_forall, solve_plain};
+pub use solve::{Method, simplify, solve, solve_by, solve_forall, solve_plain};
 pub use term::{Args, Kind, Node, Term, Terms};

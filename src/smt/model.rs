@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Kind, Symbol, Term, Terms};
+use super::{Kind, Op, Symbol, Term, Terms};
 use crate::num::Bits;
 
 /// A value for every symbol at every argument: zero where none was set.
@@ -27,6 +27,10 @@ impl Model {
     /// The arguments at which `symbol` was set, in order, with its values there.
     pub fn entries(&self, symbol: Symbol) -> impl Iterator<Item = (&[Bits], &Bits)> {
         self.tables.get(&symbol).into_iter().flatten().map(|(args, value)| (&**args, value))
+    }
+
+    pub(super) fn variables(&self) -> impl Iterator<Item = (Symbol, &Bits)> {
+        self.tables.keys().filter_map(|&symbol| Some((symbol, self.entry(symbol, &[])?)))
     }
 
     pub fn set(&mut self, symbol: Symbol, args: &[Bits], value: Bits) {
@@ -57,6 +61,16 @@ pub(super) struct Step {
     /// Positions on the tape.
     pub args: SmallVec<[u32; 4]>,
     pub width: u32,
+}
+
+impl Step {
+    /// The value of `op` on this step's arguments, given the values by position.
+    #[inline]
+    pub fn evaluate(&self, op: Op, values: &[Bits]) -> Bits {
+        let last = self.args.len() - 1;
+        let at = |index: usize| &values[self.args[index] as usize];
+        op.evaluate(&[at(0), at(last.min(1)), at(last)][..=last])
+    }
 }
 
 impl Tape {
@@ -105,10 +119,7 @@ impl Tape {
                     let args: SmallVec<[Bits; 4]> = args.iter().map(|&arg| at(arg).clone()).collect();
                     symbol(position, name, &args, step.width)
                 }
-                (Kind::Op(op), args) => {
-                    let last = args.len() - 1;
-                    op.evaluate(&[at(args[0]), at(args[last.min(1)]), at(args[last])][..=last])
-                }
+                (&Kind::Op(op), _) => step.evaluate(op, values),
             };
             values.push(value);
         }

@@ -3,4 +3,5 @@
 mod floats;
 mod random;
 mod rewrites;
+mod shapes;
 mod solver;

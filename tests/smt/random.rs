@@ -258,6 +258,30 @@ impl Generator {
         self.make(op, &args)
     }
 
+    /// A few conditions, and that a term differs from a twin: its rewritten form, or that with one constant changed.
+    pub fn goal(&mut self) -> Term {
+        let term = self.any(3);
+        let mut normal = Terms::new();
+        let twin = normal.import(&self.terms, term);
+        let mut twin = self.terms.import(&normal, twin);
+        let constants = self.terms.reachable(&[twin]).into_iter().filter(|&term| self.terms.as_const(term).is_some());
+        if let Some(constant) = self.rng.choice(constants.collect::<Vec<_>>()).filter(|_| self.rng.bool()) {
+            let other = edge_or_random(&mut self.rng, self.terms.width(constant));
+            let other = self.terms.constant(other);
+            twin = self.terms.substitute(&[twin], &mut [(constant, other)].into_iter().collect())[0];
+        }
+        let same = self.terms.apply(Op::Eq, &[term, twin]);
+        let mut goal = if self.rng.bool() { self.terms.apply(Op::Not, &[same]) } else { self.condition(3) };
+        for _ in 0..self.rng.u8(..4) {
+            let mut condition = self.condition(2);
+            if self.rng.bool() {
+                condition = self.terms.apply(Op::Not, &[condition]);
+            }
+            goal = self.terms.apply(Op::And, &[goal, condition]);
+        }
+        goal
+    }
+
     /// A term of any kind that this generator makes.
     pub fn any(&mut self, depth: u32) -> Term {
         let (sign, width) = (self.sign(), self.any_width());
@@ -301,6 +325,10 @@ pub fn inputs(generator: &mut Generator) -> Vec<Vec<Bits>> {
     if width * count > 12 {
         return (0..60).map(|_| (0..count).map(|_| edge_or_random(&mut generator.rng, width)).collect()).collect();
     }
+    every_input(width, count)
+}
+
+pub fn every_input(width: u32, count: u32) -> Vec<Vec<Bits>> {
     (0..1 << (width * count))
         .map(|row: u128| (0..count).map(|i| Bits::new(width, row >> (i * width))).collect())
         .collect()

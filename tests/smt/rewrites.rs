@@ -3,39 +3,83 @@
 use std::collections::BTreeMap;
 
 use irproof::num::Bits;
-use irproof::smt::{Op, Symbol, Term, Terms};
+use irproof::smt::{Kind, Op, Symbol, Term, Terms, simplify};
 
-use crate::random::{Generator, effort, inputs, table};
+use crate::random::{Generator, effort, every_input, inputs, table};
+use crate::shapes::{self, Instance};
+
+type Counts = BTreeMap<&'static str, u64>;
+
+fn count(store: &Terms, fired: &mut Counts) {
+    store.rewrite_counts().into_iter().for_each(|(name, count)| *fired.entry(name).or_default() += count);
+}
+
+fn assert_equivalent(name: &str, before: (&Terms, Term), after: (&Terms, Term), inputs: &[Vec<Bits>]) {
+    let (expected, found) = (table(before.0, before.1, inputs), table(after.0, after.1, inputs));
+    if let Some(row) = (0..inputs.len()).find(|&row| expected[row] != found[row]) {
+        let (before, after) = (before.0.listing(before.1), after.0.listing(after.1));
+        panic!("{name}, at {:?}: {:?} became {:?}\n{before}\n{after}", inputs[row], expected[row], found[row]);
+    }
+}
 
 /// Checks some random terms, which share one store, and counts the rewrites.
-fn check(mut generator: Generator, seed: u64, fired: &mut BTreeMap<&'static str, u64>) {
+fn check(mut generator: Generator, seed: u64, fired: &mut Counts) {
     let inputs = inputs(&mut generator);
     let mut normal = Terms::new();
     for depth in [2, 2, 3, 3] {
         let root = generator.any(depth);
         let rewritten = normal.import(&generator.terms, root);
-        let (expected, found) = (table(&generator.terms, root, &inputs), table(&normal, rewritten, &inputs));
-        if let Some(row) = (0..inputs.len()).find(|&row| expected[row] != found[row]) {
-            let (before, after) = (generator.terms.listing(root), normal.listing(rewritten));
-            panic!("seed {seed}, at {:?}: {:?} became {:?}\n{before}\n{after}", inputs[row], expected[row], found[row]);
-        }
+        assert_equivalent(&format!("seed {seed}"), (&generator.terms, root), (&normal, rewritten), &inputs);
     }
-    for (name, count) in normal.rewrite_counts() {
-        *fired.entry(name).or_default() += count;
-    }
+    count(&normal, fired);
+}
+
+/// Under a premise only truth values can be compared, so the shape is equated with one more variable.
+fn check_shape(Instance { name, mut terms, width, premise, root }: Instance, fired: &mut Counts) {
+    let variables =
+        terms.reachable(&[root]).into_iter().filter(|&term| matches!(terms.node(term).kind, Kind::Symbol(_)));
+    let mut inputs = every_input(width, variables.count() as u32);
+    let mut normal = Terms::new();
+    let Some(premise) = premise else {
+        let rewritten = normal.import(&terms, root);
+        count(&normal, fired);
+        return assert_equivalent(&name, (&terms, root), (&normal, rewritten), &inputs);
+    };
+    let values = table(&terms, root, &inputs);
+    let result = terms.symbol(Symbol(inputs[0].len() as u64), &[], terms.width(root));
+    inputs.iter_mut().zip(values).for_each(|(input, value)| input.push(value));
+    let equal = terms.apply(Op::Eq, &[root, result]);
+    let goal = terms.apply(Op::And, &[premise, equal]);
+    let copy = normal.import(&terms, goal);
+    let (simple, copy) = simplify(&normal, copy);
+    count(&simple, fired);
+    assert_equivalent(&name, (&terms, goal), (&simple, copy), &inputs);
 }
 
 #[test]
 fn every_rewrite_fires_and_keeps_the_value() {
     let mut fired = BTreeMap::new();
-    for seed in 0..effort(12_000) {
+    for seed in 0..effort(9_000) {
         check(Generator::integers(seed, [2, 3, 3, 4][seed as usize % 4], 2), seed, &mut fired);
     }
-    for seed in 0..effort(3_000) {
+    for seed in 0..effort(1_500) {
         check(Generator::floats(seed), seed, &mut fired);
     }
-    fired.retain(|_, count| *count == 0);
-    assert_eq!(fired, BTreeMap::new(), "these never fired");
+    shapes::instances().for_each(|instance| check_shape(instance, &mut fired));
+    fired.retain(|_, count| *count < 2);
+    assert_eq!(fired, BTreeMap::new(), "these hardly fired");
+}
+
+#[test]
+fn a_goal_keeps_its_value_under_its_own_conjuncts() {
+    for seed in 0..effort(6_000) {
+        let mut generator =
+            if seed % 8 == 0 { Generator::floats(seed / 8) } else { Generator::integers(seed, 3 + seed as u32 % 2, 2) };
+        let (goal, inputs, mut normal) = (generator.goal(), inputs(&mut generator), Terms::new());
+        let copy = normal.import(&generator.terms, goal);
+        let (simple, copy) = simplify(&normal, copy);
+        assert_equivalent(&format!("seed {seed}"), (&generator.terms, goal), (&simple, copy), &inputs);
+    }
 }
 
 #[test]

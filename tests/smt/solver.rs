@@ -5,35 +5,10 @@ use std::time::{Duration, Instant};
 use irproof::num::{Bits, Sign};
 use irproof::smt::{Answer, Budget, Method, Op, Stop, Symbol, Term, Terms, solve, solve_by, solve_forall, solve_plain};
 
-use crate::random::{Generator, edge_or_random, effort, inputs, table};
+use crate::random::{Generator, effort, inputs, table};
 
 pub fn budget(milliseconds: u64) -> Budget {
     Budget { deadline: Instant::now() + Duration::from_millis(milliseconds), memory: 1 << 30 }
-}
-
-/// A few conditions, and that a term differs from a twin: its rewritten form, or that with one constant changed.
-fn goal(generator: &mut Generator) -> Term {
-    let term = generator.any(3);
-    let mut normal = Terms::new();
-    let twin = normal.import(&generator.terms, term);
-    let mut twin = generator.terms.import(&normal, twin);
-    let constants =
-        generator.terms.reachable(&[twin]).into_iter().filter(|&term| generator.terms.as_const(term).is_some());
-    if let Some(constant) = generator.rng.choice(constants.collect::<Vec<_>>()).filter(|_| generator.rng.bool()) {
-        let other = edge_or_random(&mut generator.rng, generator.terms.width(constant));
-        let other = generator.terms.constant(other);
-        twin = generator.terms.substitute(&[twin], &mut [(constant, other)].into_iter().collect())[0];
-    }
-    let same = generator.terms.apply(Op::Eq, &[term, twin]);
-    let mut goal = if generator.rng.bool() { generator.terms.apply(Op::Not, &[same]) } else { generator.condition(3) };
-    for _ in 0..generator.rng.u8(..4) {
-        let mut condition = generator.condition(2);
-        if generator.rng.bool() {
-            condition = generator.terms.apply(Op::Not, &[condition]);
-        }
-        goal = generator.terms.apply(Op::And, &[goal, condition]);
-    }
-    goal
 }
 
 /// Whether the goal is satisfiable, unless time runs out.
@@ -65,7 +40,7 @@ fn compare_with_enumeration(method: Option<Method>, goals: u64, milliseconds: u6
     for seed in 0..goals {
         let mut generator =
             if seed % 4 == 0 { Generator::floats(seed) } else { Generator::integers(seed, 3 + seed as u32 % 3, 2) };
-        let (goal, inputs) = (goal(&mut generator), inputs(&mut generator));
+        let (goal, inputs) = (generator.goal(), inputs(&mut generator));
         let expected = table(&generator.terms, goal, &inputs).iter().any(Bits::is_one);
         if let Some(found) = decide(method, &generator.terms, goal, seed, milliseconds) {
             assert_eq!(found, expected, "seed {seed}\n{}", generator.terms.listing(goal));
@@ -116,7 +91,7 @@ fn wider_goals_with_functions_agree_with_z3() {
     for seed in 0..effort(300) {
         let mut generator = Generator::integers(seed, [6, 8, 16, 32][seed as usize % 4], 3);
         generator.functions = true;
-        let goal = goal(&mut generator);
+        let goal = generator.goal();
         let Some(found) = decide(None, &generator.terms, goal, seed, 500) else { continue };
         match solve_plain(&mut generator.terms, goal, &budget(300)) {
             Answer::Unknown(stop) => assert_eq!(stop, Stop::Timeout, "seed {seed}"),
@@ -156,12 +131,8 @@ fn the_deadline_holds_and_the_next_query_works() {
 #[test]
 fn a_huge_circuit_is_refused() {
     let mut terms = Terms::new();
-    let [x, y] = [0, 1].map(|name| variable(&mut terms, name, 4096));
-    let (product, sum) = (terms.apply(Op::Mul, &[x, y]), terms.apply(Op::CountOnes, &[x]));
-    let (mixed, target) = (terms.apply(Op::Xor, &[product, sum]), terms.constant(Bits::new(4096, 0x1234_5678_9abc)));
-    let (equal, large) = (terms.apply(Op::Eq, &[mixed, target]), terms.constant(Bits::new(4096, 2000)));
-    let exact = terms.apply(Op::Eq, &[sum, large]);
-    let goal = terms.apply(Op::And, &[equal, exact]);
+    let [p, q] = [1557, 2543].map(|gap| Bits::power_of_two(4096, 2048).sub(&Bits::new(4096, gap)));
+    let goal = factors(&mut terms, p.mul(&q));
     let answer = solve(&mut terms, goal, &Budget { memory: 1 << 20, ..budget(1_000) });
     assert!(matches!(answer, Answer::Unknown(_)), "{answer:?}");
 }

@@ -117,6 +117,16 @@ pub fn negative_divisor(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Te
     })
 }
 
+/// Rounding toward zero is alike on both sides of zero.
+pub fn negated_dividend(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let ((Signed, _), Unary(Op::Neg, x)) = (division(op), t.view(a)) else { return None };
+    let least = Bits::min_value(t.width(x), Signed).to_i128()?;
+    (t.facts(x)?.signed.0 > least).then(|| {
+        let result = build!(t, neg(binary(op, x, b)));
+        unless_by_zero(t, op, a, b, result)
+    })
+}
+
 /// A quotient that is zero or one comes from a comparison.
 pub fn short_quotient(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let (Unsigned, remainder) = division(op) else { return None };
@@ -201,6 +211,19 @@ pub fn compare_quotient(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Te
     };
     let (under, within) = (below(bound.clone()), below(bound + 1));
     Some(if op == Op::Eq { build!(t, and(not(under), within)) } else { under })
+}
+
+/// A bound on the quotient of a constant is one on the divisor.
+pub fn compare_reciprocal(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let (Op::Eq | Op::Less(Unsigned), Binary(Op::Div(Unsigned), dividend, x)) = (op, t.view(a)) else { return None };
+    let (dividend, bound) = (t.value(dividend)?, t.value(b)?);
+    let mut below = |bound: &Bits| build!(t, ult(constant((dividend.udiv(bound))), x));
+    let (under, within) = (below(&bound), below(&bound.add(&Bits::one(bound.width()))));
+    Some(match op {
+        Op::Eq if bound.is_ones() => t.not(under),
+        Op::Eq => build!(t, and(not(under), within)),
+        _ => under,
+    })
 }
 
 /// A division is as wide as its operands need.

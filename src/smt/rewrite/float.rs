@@ -146,13 +146,16 @@ pub fn times_one(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     (*t.as_const(b)? == format.one()).then(|| t.canonical(format, a))
 }
 
-/// `2^k x * c` is `x * (2^k c)` if neither factor is below one: the first product is exact, or both overflow.
+/// `2^k x * c` is `x * (2^k c)` for `k >= 0`: the first product is exact unless it overflows, and then so does the
+/// second if `c` is not below one.
 pub fn scale_twice(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let (Op::FMul(format), Binary(inner, x, first)) = (op, t.view(a)) else { return None };
     let exponent = power_of_two(t, format, first).filter(|&exponent| inner == op && exponent >= 0)?;
     let (second, _) = float::bit_span(format, t.as_const(b)?)?;
     let factor = float::scale(format, t.as_const(b)?, exponent);
-    (second >= 0 && second + exponent <= format.max_exponent()).then(|| build!(t, fmul(format, x, constant(factor))))
+    let is_finite = !t.classes(format, a).intersects(FloatClass::INFINITY);
+    ((second >= 0 || is_finite) && second + exponent <= format.max_exponent())
+        .then(|| build!(t, fmul(format, x, constant(factor))))
 }
 
 /// With a factor of one, or an addend of negative zero, only one operation is left.

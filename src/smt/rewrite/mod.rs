@@ -78,11 +78,13 @@ rewrites! {
         compare::reflexive, compare::one_bit_comparison, select::constant_arms, compare::equal_sums,
         compare::equal_inverses, compare::compare_extensions, compare::equal_parts, compare::equal_select,
         compare::compare_count, float::equal_payloads, arithmetic::division_undoes_product, arithmetic::compare_quotient,
+        arithmetic::compare_reciprocal,
     ],
     Op::Less(_) => [
         compare::reflexive, compare::one_bit_comparison, select::constant_arms, compare::less_same_sign,
         compare::constant_on_the_right, compare::less_at_the_edge, compare::compare_extensions, compare::less_offsets,
         compare::less_is_carry, compare::less_complements, compare::compare_count, arithmetic::compare_quotient,
+        arithmetic::compare_reciprocal,
         arithmetic::quotient_of_maximum,
     ],
     Op::Neg | Op::Add | Op::Sub => [arithmetic::one_bit_arithmetic, select::constant_arms, sum::linear],
@@ -93,7 +95,7 @@ rewrites! {
     Op::Div(_) | Op::Rem(_) => [
         select::constant_arms, arithmetic::trivial_division, arithmetic::unsigned_division,
         arithmetic::divide_by_power_of_two, arithmetic::negative_divisor, arithmetic::short_quotient,
-        arithmetic::cancel_factor, arithmetic::divide_twice, arithmetic::narrow_division,
+        arithmetic::cancel_factor, arithmetic::divide_twice, arithmetic::narrow_division, arithmetic::negated_dividend,
     ],
     Op::AddOverflows(_) | Op::SubOverflows(_) | Op::MulOverflows(_) => [
         select::constant_arms, compare::borrow_is_less, compare::overflow_as_range,

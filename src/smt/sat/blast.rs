@@ -1,6 +1,6 @@
 //! Turns terms into circuits, with free wires in place of the costly operations.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::circuit::{Circuit, Wire};
 use super::order::Order;
@@ -25,23 +25,37 @@ pub struct Blaster {
     words: FxHashMap<Term, Word>,
     /// Terms whose wires are those of an equal term.
     pub definitions: FxHashMap<Term, Term>,
+    /// The pairs of terms that are compared at some distance other than zero.
+    distant: FxHashSet<(Term, Term)>,
+    /// The costly operations that get their circuits at once.
+    pub eager: FxHashSet<Term>,
     /// The identity function, by which lemmas hide a term from the rewriter.
     veil: Symbol,
 }
 
 impl Blaster {
-    /// `veil` must not occur in `terms`.
-    pub fn new(terms: Terms, order: Order, veil: Symbol, budget: Budget) -> Blaster {
-        let circuit = Circuit::new(budget);
+    /// `all` lists the goal's terms, arguments first.
+    pub fn new(terms: Terms, all: &[Term], budget: Budget) -> Blaster {
+        let symbol = |&term: &Term| if let Kind::Symbol(symbol) = terms.node(term).kind { Some(symbol) } else { None };
+        let used: FxHashSet<Symbol> = all.iter().filter_map(symbol).collect();
+        let distances = all.iter().filter_map(|&term| distance(&terms, term));
         Blaster {
-            terms,
-            circuit,
+            circuit: Circuit::new(budget),
             gate_values: Vec::new(),
-            order,
+            order: Order::new(&terms, all),
             words: FxHashMap::default(),
             definitions: FxHashMap::default(),
-            veil,
+            distant: distances.filter(|(_, distance)| !distance.is_zero()).map(|(pair, _)| pair).collect(),
+            eager: FxHashSet::default(),
+            veil: (0..).map(Symbol).find(|symbol| !used.contains(symbol)).expect("a symbol is unused"),
+            terms,
         }
+    }
+
+    /// Forgets all wires and requirements.
+    pub fn clear(&mut self, budget: Budget) {
+        self.circuit = Circuit::new(budget);
+        self.words.clear();
     }
 
     pub fn veiled(&mut self, term: Term) -> Term {
@@ -66,7 +80,7 @@ impl Blaster {
             (Op::FloatToInt(..), _) => 20 * width + ALWAYS_BUILT,
             _ => op.float_result().map_or(0, |_| 20 * width + ALWAYS_BUILT),
         };
-        (cost > ALWAYS_BUILT).then_some(cost)
+        (cost > ALWAYS_BUILT && !self.eager.contains(&term)).then_some(cost)
     }
 
     /// An equal term, if the operation has no circuit of its own.
@@ -75,6 +89,12 @@ impl Blaster {
         let args = t.node(term).args.clone();
         let (a, b) = (args[0], args[args.len() - 1]);
         match op {
+            // Equations of neighbouring addresses share one subtraction, and visibly exclude each other.
+            Op::Eq => {
+                let (pair, distance) = distance(t, term).filter(|(pair, _)| self.distant.contains(pair))?;
+                let sides = [t.sub(pair.0, pair.1), t.constant(distance)];
+                Some(t.raw(op, &sides))
+            }
             Op::Div(Sign::Signed) => Some(build!(t, neg_if(signs_differ(a, b), div((Sign::Unsigned), abs(a), abs(b))))),
             Op::Rem(Sign::Signed) => Some(build!(t, neg_if(top_bit(a), rem((Sign::Unsigned), abs(a), abs(b))))),
             _ => op.float_operand().or(op.float_result()).map(|_| softfloat::define(t, op, &args)),
@@ -200,4 +220,11 @@ impl Blaster {
         };
         self.words.get(&term)?.chunks(128).map(part).reduce(|low, high| high.concat(&low))
     }
+}
+
+/// An equation of two terms, neither constant, as the later less the earlier being a constant.
+fn distance(terms: &Terms, equation: Term) -> Option<((Term, Term), Bits)> {
+    let View::Binary(Op::Eq, a, b) = terms.view(equation) else { return None };
+    let ((x, i), (y, j)) = (terms.split_offset(a), terms.split_offset(b));
+    Some(if x? > y? { ((x?, y?), j.sub(&i)) } else { ((y?, x?), i.sub(&j)) })
 }

@@ -90,6 +90,8 @@ pub struct Circuit {
     pub gates: Vec<Gate>,
     /// Of each, one wire must be true.
     pub requirements: Vec<SmallVec<[Wire; 4]>>,
+    /// By gate, how many others read it. The count saturates.
+    pub readers: Vec<u8>,
     shared: FxHashMap<Gate, Wire>,
     budget: Budget,
     /// Once this is set, gates are no longer built and nothing may be decided.
@@ -101,6 +103,7 @@ impl Circuit {
         Circuit {
             gates: vec![Gate::Input(0)],
             requirements: Vec::new(),
+            readers: vec![0],
             shared: FxHashMap::default(),
             budget,
             stop: None,
@@ -132,7 +135,11 @@ impl Circuit {
         if self.is_stopped() {
             return Wire::FALSE;
         }
+        for input in gate.inputs() {
+            self.readers[input.gate()] = self.readers[input.gate()].saturating_add(1);
+        }
         self.gates.push(gate);
+        self.readers.push(0);
         Wire::of(self.gates.len() - 1)
     }
 

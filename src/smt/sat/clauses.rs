@@ -3,6 +3,7 @@
 use rustsat::solvers::{ControlSignal, GetInternalStats, LimitConflicts, Solve, SolverResult, Terminate};
 use rustsat::types::{Lit, TernaryVal};
 use rustsat_cadical::CaDiCaL;
+use smallvec::SmallVec;
 
 use super::circuit::{BYTES_PER_GATE, CHECK_INTERVAL, Circuit, Gate, Verdict, Wire};
 use crate::smt::{Budget, Stop};
@@ -10,6 +11,7 @@ use crate::smt::{Budget, Stop};
 const BYTES_PER_LEARNED_CLAUSE: u64 = 600;
 /// The memory is looked at once in so many conflicts.
 const CONFLICTS_PER_CALL: u64 = 100_000;
+const MAX_CONJUNCTS: usize = 32;
 const UNSENT: u32 = u32::MAX;
 
 pub struct Clauses {
@@ -75,24 +77,54 @@ impl Clauses {
     }
 
     fn send(&mut self, circuit: &Circuit, wire: Wire) -> Result<(), Stop> {
-        let mut pending = vec![wire.gate()];
-        while let Some(gate) = circuit.next_ready(&mut pending, |gate| self.variables[gate] != UNSENT) {
+        let (mut pending, mut inputs) = (vec![wire.gate()], Vec::new());
+        while let Some(&gate) = pending.last() {
+            let waiting = pending.len();
+            if self.variables[gate] != UNSENT {
+                pending.pop();
+                continue;
+            }
+            self.gather_inputs(circuit, gate, &mut inputs);
+            pending
+                .extend(inputs.iter().rev().map(|input| input.gate()).filter(|&input| self.variables[input] == UNSENT));
+            if pending.len() > waiting {
+                continue;
+            }
             self.variables[gate] = self.sent_gates;
             self.sent_gates += 1;
             if (self.sent_gates as usize).is_multiple_of(CHECK_INTERVAL) {
                 self.budget.check()?;
             }
-            self.define(circuit.gates[gate], self.literal(Wire::of(gate)))?;
+            self.define(circuit.gates[gate], &inputs, self.literal(Wire::of(gate)))?;
         }
         Ok(())
     }
 
-    fn define(&mut self, gate: Gate, out: Lit) -> Result<(), Stop> {
-        let input = |index: usize| gate.inputs().get(index).map_or(out, |&wire| self.literal(wire));
-        let [a, b, c] = [0, 1, 2].map(input);
+    /// A conjunction takes in those below it that nothing else reads, which then need no variables.
+    fn gather_inputs(&self, circuit: &Circuit, gate: usize, inputs: &mut Vec<Wire>) {
+        circuit.gates[gate].inputs().clone_into(inputs);
+        let mut next = 0;
+        while let (Gate::And(_), Some(&input)) = (circuit.gates[gate], inputs.get(next)) {
+            let is_private = circuit.readers[input.gate()] == 1 && self.variables[input.gate()] == UNSENT;
+            match circuit.gates[input.gate()] {
+                Gate::And([a, b]) if is_private && !input.is_negated() && inputs.len() < MAX_CONJUNCTS => {
+                    inputs[next] = a;
+                    inputs.push(b);
+                }
+                _ => next += 1,
+            }
+        }
+    }
+
+    fn define(&mut self, gate: Gate, inputs: &[Wire], out: Lit) -> Result<(), Stop> {
+        let [a, b, c] = [0, 1, 2].map(|index| inputs.get(index).map_or(out, |&wire| self.literal(wire)));
         let clauses: &[&[Lit]] = match gate {
             Gate::Input(_) => &[],
-            Gate::And(_) => &[&[!out, a], &[!out, b], &[out, !a, !b]],
+            Gate::And(_) => {
+                inputs.iter().try_for_each(|&input| self.add(&[!out, self.literal(input)]))?;
+                let negations = inputs.iter().map(|&input| !self.literal(input));
+                return self.add(&negations.chain([out]).collect::<SmallVec<[Lit; MAX_CONJUNCTS + 1]>>());
+            }
             Gate::Xor(_) => &[&[!out, a, b], &[!out, !a, !b], &[out, !a, b], &[out, a, !b]],
             Gate::Select(_) => {
                 &[&[!out, !a, b], &[!out, a, c], &[out, !a, !b], &[out, a, !c], &[!out, b, c], &[out, !b, !c]]

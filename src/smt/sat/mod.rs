@@ -10,6 +10,7 @@ mod diagram;
 mod engines;
 mod lemmas;
 mod order;
+mod relevance;
 mod softfloat;
 #[cfg(test)]
 mod tests;
@@ -23,23 +24,31 @@ use self::blast::Blaster;
 use self::circuit::Verdict;
 use self::engines::Engines;
 use self::lemmas::Application;
-use self::order::Order;
+
 use super::build::build;
 use super::model::Tape;
 use super::term::View;
 use super::trace::trace;
-use super::{Budget, Finding, Kind, Model, Op, Stop, Symbol, Term, Terms};
+use super::{Budget, Finding, Kind, Model, Op, Stop, Term, Terms};
 use crate::num::Bits;
 
 /// What one round of refinement is charged, in conflicts.
 const ROUND_COST: u64 = 5;
+/// A goal that is still open after so many calls gets its context, which may be what makes it easy.
+const CALLS_WITHOUT_CONTEXT: u32 = 2;
 
 pub struct Search {
     blaster: Blaster,
     engines: Engines,
-    goal: Term,
     tape: Tape,
-    /// Lemmas and circuits to add before the next round.
+    budget: Budget,
+    /// The conjuncts and lemmas that the circuit requires.
+    asserted: Vec<Term>,
+    /// The conjuncts that count, and those that are left out until the former prove satisfiable.
+    core: Vec<Term>,
+    context: Vec<Term>,
+    calls: u32,
+    /// Conjuncts, lemmas and circuits to add before the next round.
     due: Vec<Term>,
     due_circuits: Vec<Term>,
     required: FxHashSet<Term>,
@@ -55,20 +64,21 @@ impl Search {
         let mut terms = Terms::new();
         let goal = terms.import(source, goal);
         let tape = Tape::new(&terms, &[goal]);
-        let used: FxHashSet<&Kind> =
-            tape.steps.iter().map(|step| &step.kind).filter(|kind| matches!(kind, Kind::Symbol(_))).collect();
-        let veil = (0..).map(Symbol).find(|&symbol| !used.contains(&Kind::Symbol(symbol))).expect("a symbol is unused");
         let products = tape.steps.iter().filter(|step| step.kind == Kind::Op(Op::Mul));
         let mut product_widths: Vec<u32> = products.map(|step| step.width).collect();
         product_widths.sort_unstable();
         product_widths.dedup();
-        let order = Order::new(&terms, &tape.terms);
+        let (core, context) = relevance::core_and_context(&terms, &tape, goal);
         Search {
-            blaster: Blaster::new(terms, order, veil, budget),
+            blaster: Blaster::new(terms, &tape.terms, budget),
             engines: Engines::new(budget),
-            goal,
             tape,
-            due: vec![goal],
+            budget,
+            asserted: Vec::new(),
+            due: core.clone(),
+            core,
+            context,
+            calls: 0,
             due_circuits: Vec::new(),
             required: FxHashSet::default(),
             built: FxHashSet::default(),
@@ -80,12 +90,20 @@ impl Search {
 
     /// Goes on for some conflicts, and stops short of any circuit of more than `max_gates`.
     pub fn advance(&mut self, mut conflicts: u64, max_gates: u64) -> Result<Finding, Stop> {
+        self.calls += 1;
+        if self.calls > CALLS_WITHOUT_CONTEXT {
+            self.add_context();
+        }
+        if self.can_afford(max_gates) && !(self.built.is_empty() && self.due_circuits.is_empty()) {
+            self.start_over();
+        }
         loop {
-            for lemma in std::mem::take(&mut self.due) {
-                self.blaster.require(lemma)?;
-            }
-            if self.due_circuits.iter().any(|&term| self.blaster.deferred_cost(term) > Some(max_gates)) {
+            if !self.can_afford(max_gates) {
                 return Ok(Finding::Open);
+            }
+            for condition in std::mem::take(&mut self.due) {
+                self.blaster.require(condition)?;
+                self.asserted.push(condition);
             }
             for term in std::mem::take(&mut self.due_circuits) {
                 self.blaster.build_out(term)?;
@@ -110,12 +128,30 @@ impl Search {
         }
     }
 
+    fn add_context(&mut self) {
+        self.due.extend(&self.context);
+        self.core.append(&mut self.context);
+    }
+
+    fn can_afford(&self, max_gates: u64) -> bool {
+        self.due_circuits.iter().all(|&term| self.blaster.deferred_cost(term) <= Some(max_gates))
+    }
+
+    /// Builds the circuit anew, with no free wires for the operations that turned out to need circuits. Only so can
+    /// those share gates, and have small diagrams.
+    fn start_over(&mut self) {
+        self.blaster.eager.extend(self.built.drain().chain(self.due_circuits.drain(..)));
+        self.blaster.clear(self.budget);
+        self.engines = Engines::new(self.budget);
+        self.due.splice(..0, self.asserted.drain(..));
+    }
+
     /// The terms with free wires that the last solution leans on, in order.
     fn suspects(&self) -> Vec<Term> {
         let (terms, mut seen) = (&self.blaster.terms, FxHashSet::default());
         let mut values = FxHashMap::default();
         let mut holds = |term| self.blaster.value(term, &mut values).is_one();
-        let (mut pending, mut suspects) = (vec![self.goal], Vec::new());
+        let (mut pending, mut suspects) = (self.core.clone(), Vec::new());
         while let Some(term) = pending.pop() {
             if !seen.insert(term) {
                 continue;
@@ -177,6 +213,9 @@ impl Search {
             });
             let broken = lemmas.iter().filter(|&&lemma| blaster.value(lemma, &mut values).is_zero());
             self.due.extend(broken.filter(|&&lemma| self.required.insert(lemma)));
+        }
+        if self.due.is_empty() {
+            self.add_context();
         }
         if self.due.is_empty() {
             wrong.retain(|term| !self.built.contains(term));

@@ -249,6 +249,10 @@ fn with_top_bit(t: &mut Terms, significand: Term) -> Term {
 fn remainder(t: &mut Terms, format: Format, a: Number, b: Number) -> Number {
     let (a, b, precision) = (normalize(t, a), normalize(t, b), format.precision());
     let (wide, distance) = (2 * precision + 1, t.sub(a.exponent, b.exponent));
+    if t.as_const(b.significand).is_some_and(|bits| bits.count_ones() == 1) {
+        let shifted = build!(t, shl((a.significand), (as_amount(t, distance, precision))));
+        return Number { negative: a.negative, significand: build!(t, zext(magnitude(shifted), precision)), ..b };
+    }
     let modulus = build!(t, zext((with_top_bit(t, b.significand)), wide));
     let mut power = t.int(wide, 1);
     for index in (0..exponent_width(format) - 3).rev() {

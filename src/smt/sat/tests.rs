@@ -115,6 +115,22 @@ fn float_definitions_give_the_value() {
     }
 }
 
+/// A constant second operand is folded into the definition, which may then take another way.
+#[test]
+fn float_definitions_give_the_value_with_a_constant() {
+    let format = Format { exponent_bits: 3, fraction_bits: 2 };
+    for (op, constant) in iproduct!([Op::FAdd, Op::FMul, Op::FDiv, Op::FRem].map(|op| op(format)), 0..64) {
+        let constant = Bits::new(format.width(), constant);
+        let define = |terms: &mut Terms, args: &[Term], _| {
+            let args = [args[0], terms.constant(constant.clone())];
+            vec![softfloat::define(terms, op, &args)]
+        };
+        for_each_input(&(op, vec![format.width()]), define, |input, values| {
+            assert_eq!(op.evaluate(&[&input[0], &constant]), *values[0], "{op:?} on {input:?} and {constant:?}")
+        });
+    }
+}
+
 fn cases_with_lemmas() -> Vec<Case> {
     let is_deferred = |(op, _): &Case| match op {
         Op::FNeg(_) | Op::FAbs(_) | Op::WithNan(_) => false,

@@ -12,7 +12,7 @@ use self::task::{Depth, Task};
 use super::model::Tape;
 use super::sat::Search;
 use super::trace::trace;
-use super::{Answer, Budget, Finding, Stop, Term, Terms, z3};
+use super::{Answer, Budget, Finding, Op, Stop, Term, Terms, z3};
 
 /// Whether the one-bit `goal` can be true. A model has been checked against the goal, and has an entry for each
 /// application of a symbol under it.
@@ -49,6 +49,17 @@ pub fn solve_forall(terms: &mut Terms, goal: Term, bound: &[Term], budget: &Budg
 /// As [`solve`], by Z3 alone: a second opinion.
 pub fn solve_plain(terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
     answer(z3::over_bits(terms, goal, None, budget))
+}
+
+/// An equivalent of `goal`, as [`solve`] sees it before any search. The store is good for nothing but that goal.
+pub fn simplify(source: &Terms, goal: Term) -> (Terms, Term) {
+    let Problem { mut terms, mut goal, fixed } = under_assumptions(source, &[goal]);
+    for (symbol, value) in fixed.variables() {
+        let sides = [terms.symbol(symbol, &[], value.width()), terms.constant(value.clone())];
+        let equation = terms.raw(Op::Eq, &sides);
+        goal = terms.raw(Op::And, &[goal, equation]);
+    }
+    (terms, goal)
 }
 
 /// A part of [`solve`] that can be run without the others, which would hide its faults.

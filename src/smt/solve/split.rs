@@ -30,6 +30,31 @@ pub fn cases(terms: &mut Terms, conjuncts: &[Term]) -> Option<Vec<Vec<Term>>> {
     Some(negations.chunks(negations.len().div_ceil(MAX_CASES)).map(case).collect())
 }
 
+/// The condition whose selects steer the most operands of functions, products, quotients and float operations.
+/// Circuits take those for unrelated until lemmas tie them, while under either truth value many become one term.
+pub fn steering_condition(terms: &Terms, goal: Term) -> Option<Term> {
+    let (mut steered_by, mut counts) = (FxHashMap::<Term, Term>::default(), FxHashMap::<Term, u32>::default());
+    for term in terms.reachable(&[goal]) {
+        let node = terms.node(term);
+        let inherited = node.args.iter().filter_map(|arg| steered_by.get(arg).copied()).min();
+        let is_costly = match node.kind {
+            Kind::Op(Op::Mul) => !terms.is_const(node.args[1]),
+            Kind::Op(Op::Div(_) | Op::Rem(_) | Op::MulOverflows(_)) => true,
+            Kind::Op(op) => op.float_result().is_some() && !matches!(op, Op::FNeg(_) | Op::FAbs(_) | Op::WithNan(_)),
+            _ => true,
+        };
+        if let Some(condition) = inherited.filter(|_| is_costly) {
+            *counts.entry(condition).or_default() += 1;
+        }
+        let own = match terms.view(term) {
+            View::Ternary(Op::Ite, condition, ..) => Some(terms.literal(condition).0),
+            _ => inherited,
+        };
+        steered_by.extend(own.filter(|_| node.width > 1).map(|condition| (term, condition)));
+    }
+    counts.into_iter().max_by_key(|&(condition, count)| (count, condition)).map(|(condition, _)| condition)
+}
+
 /// The conjuncts in groups that share no symbol.
 pub fn independent_parts(terms: &Terms, conjuncts: &[Term]) -> Vec<Vec<Term>> {
     let order = terms.reachable(conjuncts);

@@ -27,7 +27,7 @@ pub fn merge(terms: &mut Terms, goal: Term, budget: &Budget) -> Result<Option<Te
     let signatures = signatures(&mut sampler);
     let (mut merged, mut copies) = (Terms::new(), FxHashMap::default());
     let (mut latest_with, mut replacements, mut patience) = (FxHashMap::default(), FxHashMap::default(), PATIENCE);
-    for (&term, signature) in sampler.tape.terms.iter().zip(signatures) {
+    for (&term, signature) in sampler.terms().iter().zip(signatures) {
         let args: Args = terms.node(term).args.iter().map(|arg| copies[arg]).collect();
         let mut copy = merged.adopt(terms.node(term), &args);
         if let Some(older) = signature.and_then(|signature| latest_with.insert(signature, term))
@@ -48,7 +48,7 @@ pub fn merge(terms: &mut Terms, goal: Term, budget: &Budget) -> Result<Option<Te
 
 /// By position, a hash of the sampled values, unless they vary too little to tell terms apart.
 fn signatures(sampler: &mut Sampler) -> Vec<Option<u64>> {
-    let mut hashes = vec![FxHasher::default(); sampler.tape.steps.len()];
+    let mut hashes = vec![FxHasher::default(); sampler.terms().len()];
     let (mut changes, mut previous) = (vec![0; hashes.len()], Vec::new());
     for _ in 0..SAMPLES {
         let values = sampler.fresh_values();

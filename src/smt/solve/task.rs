@@ -13,6 +13,18 @@ const MAX_DEPTH: u32 = 8;
 const MAX_SPLITS: u32 = 3;
 /// A goal of more terms is swept before anything else.
 const LARGE: usize = 500;
+/// A goal of fewer terms is cheap to copy for each case.
+const SMALL: usize = 150;
+
+// What each method may spend in a round, for each unit of the round's effort.
+const EVALUATIONS: u64 = 12_000;
+const MOVES: u64 = 300;
+const CONFLICTS: u64 = 600;
+const GATES: u64 = 1_500;
+const Z3_STEPS: u64 = 10_000;
+// Most goals end in the first round, and most of those by circuits.
+const FIRST_EVALUATIONS: u64 = 2_000;
+const FIRST_CONFLICTS: u64 = 1_800;
 
 /// Returns unless the finding leaves the goal open.
 macro_rules! unless_open {
@@ -73,6 +85,11 @@ impl Task {
         let fixed = std::mem::take(&mut problem.fixed);
         let whole = Whole { shape: Shape::of(&problem), problem, depth, rounds: 0, sampler: None, search: None };
         Task { state: State::Whole(Box::new(whole)), fixed, definitions }
+    }
+
+    /// Of a new task, in terms.
+    fn size(&self) -> usize {
+        if let State::Whole(whole) = &self.state { whole.shape.size } else { usize::MAX }
     }
 
     /// Works until each open part has had `rounds` rounds.
@@ -154,21 +171,37 @@ impl Whole {
         }
         Ok(match merged {
             Some(merged) => Some(State::Cases(vec![Task::new(terms, &[merged], deeper)], None)),
-            None if self.rounds == 1 => self.split(deeper),
+            None if self.rounds == 1 => {
+                self.parts(deeper).or_else(|| self.by_condition(deeper)).or_else(|| self.by_disjunction(deeper))
+            }
+            None if self.rounds == 0 && self.depth.splits > 0 && self.shape.multiplies => self.by_condition(deeper),
             None => None,
         })
     }
 
-    fn split(&mut self, depth: Depth) -> Option<State> {
+    fn parts(&mut self, depth: Depth) -> Option<State> {
         let Problem { terms, goal, .. } = &mut self.problem;
-        let conjuncts = terms.conjuncts(*goal);
-        let parts = split::independent_parts(terms, &conjuncts);
-        if parts.len() > 1 {
-            let parts = parts.iter().map(|part| Task::new(terms, part, depth)).collect();
-            return Some(State::Parts(parts, Model::default(), None));
-        }
+        let parts = split::independent_parts(terms, &terms.conjuncts(*goal));
+        let tasks = parts.iter().map(|part| Task::new(terms, part, depth));
+        (parts.len() > 1).then(|| State::Parts(tasks.collect(), Model::default(), None))
+    }
+
+    /// Worth it if the cases shrink, or if they are small and may lose their products.
+    fn by_condition(&mut self, mut depth: Depth) -> Option<State> {
+        let Problem { terms, goal, .. } = &mut self.problem;
+        let condition = split::steering_condition(terms, *goal)?;
+        let is_forced = self.shape.is_nonlinear && self.shape.size <= SMALL && depth.splits < MAX_SPLITS;
+        depth.splits += u32::from(is_forced);
+        let literals = [condition, terms.raw(Op::Not, &[condition])];
+        let cases = literals.map(|literal| Task::new(terms, &[*goal, literal], depth));
+        let shrinks = cases.iter().map(Task::size).sum::<usize>() <= self.shape.size * 3 / 2;
+        (is_forced || shrinks).then(|| State::Cases(cases.into(), None))
+    }
+
+    fn by_disjunction(&mut self, depth: Depth) -> Option<State> {
+        let Problem { terms, goal, .. } = &mut self.problem;
         let depth = Depth { splits: depth.splits + 1, ..depth };
-        let cases = split::cases(terms, &conjuncts).filter(|_| depth.splits <= MAX_SPLITS)?;
+        let cases = split::cases(terms, &terms.conjuncts(*goal)).filter(|_| depth.splits <= MAX_SPLITS)?;
         Some(State::Cases(cases.iter().map(|case| Task::new(terms, case, depth)).collect(), None))
     }
 
@@ -178,16 +211,17 @@ impl Whole {
         if let Some(value) = terms.as_const(*goal) {
             return Ok(if value.is_one() { Finding::Sat(Model::default()) } else { Finding::Unsat });
         }
-        let effort = 1u64 << (2 * round).min(40);
-        let sampler = self.sampler.get_or_insert_with(|| Sampler::new(terms, *goal));
         trace!(1, "round {round} at depth {}, {} terms", self.depth.steps, self.shape.size);
         if round == 0 {
             trace!(2, "simplified\n{}", terms.listing(*goal));
         }
-        unless_open!(sampler.advance(if round == 0 { 2_000 } else { 12_000 * effort }, 4, budget)?);
+        let effort = 1u64 << (2 * round).min(40);
+        let sampler = self.sampler.get_or_insert_with(|| Sampler::new(terms, *goal));
+        unless_open!(sampler.advance(if round == 0 { FIRST_EVALUATIONS } else { EVALUATIONS * effort }, 4, budget)?);
+        unless_open!(sampler.search_locally(2 * effort - 1, MOVES * effort, budget)?);
         trace!(1, "  sampled");
         if !self.shape.has_floats && round >= if self.shape.is_nonlinear { 1 } else { 2 } {
-            match z3::over_integers(terms, *goal, 10_000 * effort, budget) {
+            match z3::over_integers(terms, *goal, Z3_STEPS * effort, budget) {
                 Err(stop) if stop != Stop::Timeout => {}
                 finding => unless_open!(finding?),
             }
@@ -195,12 +229,11 @@ impl Whole {
         }
         let search = self.search.get_or_insert_with(|| Ok(Search::new(terms, *goal, *budget)));
         if let Ok(running) = search {
-            match running.advance(600 * effort, 1_500 * effort) {
+            match running.advance((CONFLICTS * effort).max(FIRST_CONFLICTS), GATES * effort) {
                 Err(stop) if stop != Stop::Timeout => *search = Err(stop),
                 finding => unless_open!(finding?),
             }
         }
-
         match search {
             Err(stop) if round >= 3 => match z3::over_bits(terms, *goal, None, budget)? {
                 Finding::Open => Err(stop.clone()),
