@@ -11,7 +11,21 @@ use walkdir::WalkDir;
 
 /// The folders of C in each package that has any. A version in a folder's name is left out.
 const C_FOLDERS: [(&str, &[&str]); 3] = [
-    ("gmp-mpfr-sys", &["gmp/mpz", "gmp/mpq", "gmp/mpf", "gmp/mpn/generic", "gmp/rand", "mpfr/src", "mpc/src"]),
+    (
+        "gmp-mpfr-sys",
+        &[
+            "gmp/mpz",
+            "gmp/mpq",
+            "gmp/mpf",
+            "gmp/mpn/generic",
+            "gmp/rand",
+            "gmp/printf",
+            "gmp/scanf",
+            "gmp/mini-gmp",
+            "mpfr/src",
+            "mpc/src",
+        ],
+    ),
     ("rustsat-cadical", &["cppsrc/src"]),
     ("blake3", &["c"]),
 ];
@@ -29,6 +43,7 @@ pub fn c(folder: &Path) -> Vec<PathBuf> {
         };
         let library = |name| below(&root("gmp-mpfr-sys"), name);
         let configured = configure_gmp(&library("gmp"));
+        fs::copy(library("mpfr/src/mparam_h.in"), configured.path().join("mparam.h")).unwrap();
         let includes = [configured.path().into(), configured.path().join("mpn"), library("gmp"), library("mpfr/src")];
         let places = C_FOLDERS.iter().flat_map(|(package, places)| places.iter().map(move |place| (package, place)));
         let files = places.flat_map(|(package, place)| {
@@ -40,7 +55,9 @@ pub fn c(folder: &Path) -> Vec<PathBuf> {
             clang.args(C_DEFINES.map(|name| format!("-D{name}")));
             clang.args(includes.iter().map(|folder| format!("-I{}", folder.display())));
             let output = folder.join(format!("{place}-{}.src.ll", file.file_stem().unwrap().display()));
-            clang.arg(file).arg("-o").arg(output).output().expect("clang-22 is installed");
+            if !output.exists() {
+                clang.arg(file).arg("-o").arg(output).output().expect("clang-22 is installed");
+            }
         });
     })
 }
