@@ -166,7 +166,11 @@ impl Checker<'_> {
                 (matches, format!("no function is defined both here and in {target_file}"))
             }
             None if source.definitions().next().is_none() => (Vec::new(), "the file defines no function".into()),
-            None => (pairs::by_prefix(source), "the file has no @src and @tgt".into()),
+            None => {
+                let half = pairs::other_half(&input.unit.source);
+                let half = half.map(|path| format!(", and {} is not among the inputs", path.display()));
+                (pairs::by_prefix(source), format!("the file has no @src and @tgt{}", half.unwrap_or_default()))
+            }
         };
         if matches.is_empty() && common.function.is_empty() {
             Err(format!("nothing to check: {lack}"))

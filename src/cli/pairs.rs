@@ -30,14 +30,17 @@ pub fn units(paths: &[PathBuf], each_alone: bool) -> Result<Vec<Unit>, Error> {
         found.extend(files::expand(path, &EXTENSIONS)?);
     }
     let known: HashSet<_> = found.iter().collect();
-    let stands_alone = each_alone || paths.len() == 1 && !paths[0].is_dir();
-    let unit = |path: &PathBuf| match (twin(path, "src", "tgt"), twin(path, "tgt", "src")) {
-        _ if stands_alone => Some(Unit { source: path.clone(), target: None }),
-        (_, Some(source)) if known.contains(&source) => None,
-        (_, Some(source)) => Some(Unit { source, target: Some(path.clone()) }),
-        (target, None) => Some(Unit { source: path.clone(), target }),
+    let found_twin = |path, half, other| twin(path, half, other).filter(|twin| !each_alone && known.contains(twin));
+    let unit = |path| match found_twin(path, "tgt", "src") {
+        Some(_) => None,
+        None => Some(Unit { source: path.to_owned(), target: found_twin(path, "src", "tgt") }),
     };
-    Ok(found.iter().filter_map(unit).collect())
+    Ok(found.iter().map(PathBuf::as_path).filter_map(unit).collect())
+}
+
+/// The file that would go with this one, if its name is that of a half.
+pub fn other_half(path: &Path) -> Option<PathBuf> {
+    twin(path, "src", "tgt").or_else(|| twin(path, "tgt", "src"))
 }
 
 fn twin(path: &Path, half: &str, other: &str) -> Option<PathBuf> {

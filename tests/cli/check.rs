@@ -32,6 +32,8 @@ fn a_folder_holds_both_kinds_and_a_bad_file_does_not_stop_the_rest() {
     folder.write("d/c.tgt.ll", &target);
     let ran = folder.run("irproof check d --format=json").exits(2).logs("c.src.ll");
     assert_eq!(ran.verdicts(), ["src proved", " error", "f refuted"]);
+    folder.write("d/c.tgt.ll", right("_alone"));
+    assert_eq!(folder.run("irproof check d --format=json").verdicts(), ["src proved", "src_alone proved", "f refuted"]);
 }
 
 #[test]
