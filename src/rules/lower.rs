@@ -49,6 +49,7 @@ pub struct Instance {
     source: Function,
     target: Function,
     pub arguments: Vec<Argument>,
+    needs_undef: bool,
 }
 
 impl Instance {
@@ -62,15 +63,19 @@ impl Instance {
         source.assume_precondition();
         source.side(goal, &rule.source, |(old, _)| old);
         let arguments: Vec<_> = source.machine.arguments.iter().copied().collect();
+        let Lowering { needs_undef, analyzed, .. } = &source.machine;
+        let is_input = |node: NodeId| rule[node].kind == Kind::Input;
         let attributes = |argument: &Argument| match *argument {
-            Argument::Leaf(node) if rule[node].kind == Kind::Input => Attrs::default(),
+            Argument::Leaf(node) if is_input(node) && (needs_undef[node.index()] || !analyzed.contains(&node)) => Attrs::default(),
             _ => Attrs(vec![Attr::Flag("noundef".into())]),
         };
+        let attributes = arguments.iter().map(attributes).collect();
+        let needs_undef = rule.node_ids().any(|node| is_input(node) && needs_undef[node.index()]);
         let (mut source, mut target) = (source.machine.code.function, target.machine.code.function);
-        source.attrs.params = arguments.iter().map(attributes).collect();
+        source.attrs.params = attributes;
         (target.params, target.attrs) = (source.params.clone(), source.attrs.clone());
         let module = Module { data_layout: rule.big_endian.then(|| "E".into()), ..Module::default() };
-        Instance { module, source, target, arguments }
+        Instance { module, source, target, arguments, needs_undef }
     }
 
     pub fn sides(&self) -> [Side<'_>; 2] {
@@ -79,7 +84,7 @@ impl Instance {
 
     pub fn check(&self, options: &refine::Options) -> Verdict {
         let [source, target] = self.sides();
-        refine::check(source, target, options)
+        refine::check(source, target, &refine::Options { undef_inputs: options.undef_inputs && self.needs_undef, ..options.clone() })
     }
 
     /// With the two sides as `@src` and `@tgt`.
@@ -91,7 +96,7 @@ impl Instance {
 }
 
 impl Rule {
-    /// The registers of which the rule asks an analysis something.
+    /// The registers of which the rule asks an analysis something, and the inputs that they are computed from.
     pub(super) fn analyzed_registers(&self) -> Vec<NodeId> {
         let estimates = self.node_ids().filter(|&id| matches!(self[id].kind, Kind::Estimate(_)));
         let mut pending: Vec<_> = estimates.chain(self.precondition.iter().copied()).collect();
@@ -101,6 +106,14 @@ impl Rule {
                 Kind::Predicate(Predicate::HasOneUse) | Kind::Instruction(Opcode::Plain(Op::Freeze), _) => {}
                 kind if kind.is_register() => registers.push(id),
                 _ => pending.extend(self[id].arguments()),
+            }
+        }
+        let mut feeds = vec![false; self.nodes.len()];
+        registers.iter().for_each(|register| feeds[register.index()] = true);
+        for id in self.node_ids().rev() {
+            if feeds[id.index()] {
+                self[id].arguments().iter().for_each(|operand| feeds[operand.index()] = true);
+                registers.extend((self[id].kind == Kind::Input && !registers.contains(&id)).then_some(id));
             }
         }
         registers
@@ -130,6 +143,7 @@ struct Lowering<'a> {
     arguments: IndexSet<Argument, FxBuildHasher>,
     estimates: IndexSet<(Estimate, NodeId), FxBuildHasher>,
     analyzed: Vec<NodeId>,
+    needs_undef: Vec<bool>,
     /// Each register's value, and its value before it may be made poison.
     values: Vec<Option<(Value, Value)>>,
     /// For each analyzed register, the one value among those of undef that its facts are tested on.
@@ -146,6 +160,7 @@ impl<'a> Lowering<'a> {
             arguments: IndexSet::default(),
             estimates: IndexSet::default(),
             analyzed: rule.analyzed_registers(),
+            needs_undef: rule.needs_undef(),
             values: vec![None; rule.nodes.len()],
             samples: FxHashMap::default(),
         };
@@ -297,8 +312,9 @@ impl Evaluator<'_, Lowering<'_>> {
     fn sample(&mut self, register: NodeId) {
         if !self.machine.samples.contains_key(&register) {
             let (_, value) = self.register(register);
-            let frozen = self.machine.code.emit(Op::Freeze, self.machine.code.type_of(&value), [value]);
-            self.machine.samples.insert(register, frozen);
+            let Lowering { code, needs_undef, samples, .. } = &mut self.machine;
+            let ty = code.type_of(&value);
+            samples.insert(register, if needs_undef[register.index()] { code.emit(Op::Freeze, ty, [value]) } else { value });
         }
     }
 

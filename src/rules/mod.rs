@@ -7,6 +7,7 @@ mod lower;
 mod meaning;
 mod parse;
 mod prove;
+mod reads;
 mod refutation;
 mod scheme;
 mod tree;

@@ -85,23 +85,9 @@ impl<'a> Widening<'a> {
     }
 
     /// The sign extension of an undef sign bit is no input, so that mapping needs a counterexample without undef.
-    /// There is one if the target reads each input at most once and nothing is frozen.
     fn ignores_undef(&self) -> bool {
-        let rule = self.rule;
-        let mut reads = vec![0u32; rule.nodes.len()];
-        rule.replaced.iter().for_each(|(_, new)| reads[new.index()] += 1);
-        rule.node_ids().rev().all(|id| {
-            let own = reads[id.index()].max(rule.target.contains(&id).into());
-            let (repeats, freezes) = match &rule[id].kind {
-                Kind::Instruction(opcode, _) => (*opcode == Opcode::Shuffle, *opcode == Opcode::Plain(Op::Freeze)),
-                _ => (false, false),
-            };
-            for operand in rule[id].arguments() {
-                reads[operand.index()] =
-                    reads[operand.index()].saturating_add(own.saturating_mul(1 + u32::from(repeats)));
-            }
-            !freezes && (own <= 1 || rule[id].kind != Kind::Input || !self.is_widened(id))
-        })
+        let mut needs = self.rule.node_ids().zip(self.rule.needs_undef());
+        !needs.any(|(id, needs)| needs && self.rule[id].kind == Kind::Input && self.is_widened(id))
     }
 
     fn relate_all(&mut self, in_target: bool) -> Vec<Option<Relation>> {
