@@ -25,9 +25,13 @@ pub fn shrink(editor: &mut Editor, cast: &Cast) -> Option<Value> {
     });
     let mut types = narrower.map(|format| cast.from.with_scalar(Type::Float(format)));
     let narrow = types.find(|ty| operation.operands.iter().all(|operand| fits(editor, operand, ty) == Some(true)))?;
+    let mut converts = false;
     for operand in &mut operation.operands {
-        let source = editor.sketch(Inst::new(Op::Cast(CastOp::FpTrunc), narrow.clone(), [operand.clone()]));
-        *operand = editor.sketch(Inst::new(Op::Cast(CastOp::FpExt), cast.from.clone(), [source.into()])).into();
+        if extended(editor, operand).is_none_or(|source| *editor.type_of(source) != narrow) {
+            let source = editor.sketch(Inst::new(Op::Cast(CastOp::FpTrunc), narrow.clone(), [operand.clone()]));
+            *operand = editor.sketch(Inst::new(Op::Cast(CastOp::FpExt), cast.from.clone(), [source.into()])).into();
+            converts = true;
+        }
     }
     let root = if is_remainder {
         operation
@@ -35,8 +39,14 @@ pub fn shrink(editor: &mut Editor, cast: &Cast) -> Option<Value> {
         cast.of(editor.sketch(operation).into()).with_flags(editor[cast.id].flags)
     };
     let value = SHRINK.find(editor, &root)?.build(editor, cast.id);
-    editor.context.cite("source-fits-format");
+    if converts {
+        editor.context.cite("source-fits-format");
+    }
     Some(editor.cast(cast.id, CastOp::FpTrunc, value, &cast.to))
+}
+
+fn extended<'a>(editor: &'a Editor, value: &Value) -> Option<&'a Value> {
+    Some(&editor[editor.defined_by(value, &Op::Cast(CastOp::FpExt))?].operands[0])
 }
 
 /// Whether a wide value is always one of the narrow type's.
@@ -45,7 +55,7 @@ fn fits(editor: &Editor, value: &Value, narrow: &Type) -> Option<bool> {
         let restored = converted(CastOp::FpExt, &converted(CastOp::FpTrunc, constant, narrow)?, constant.ty())?;
         return Some(editor.context.meets(Guard::FormatHoldsConstant, lanes(&restored) == lanes(constant)));
     }
-    let source = &editor[editor.defined_by(value, &Op::Cast(CastOp::FpExt))?].operands[0];
+    let source = extended(editor, value)?;
     Some(editor.context.meets(Guard::FormatHoldsSource, narrow.format()?.holds(editor.type_of(source).format()?)))
 }
 
