@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use irproof::rules::{self, Rule};
-use irproof::transforms::Pass;
+use irproof::rules::{self, Rule, Verdict};
+use irproof::transforms::{Pass, side_conditions};
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -35,4 +35,19 @@ fn every_applied_rule_has_a_proof() {
 fn every_proved_rule_is_applied() {
     let idle = Pass::iter().flat_map(|pass| &proved(pass) - &applied(pass)).collect_vec();
     assert_eq!(idle, [""; 0]);
+}
+
+#[test]
+fn without_any_one_side_condition_a_rule_is_refuted() {
+    let mut spare = Vec::new();
+    for rule in Pass::iter().flat_map(rules_of) {
+        for index in side_conditions(&rule) {
+            let mut weakened = rule.clone();
+            weakened.precondition.remove(index);
+            if !matches!(rules::prove(&weakened, &rules::Options::default()).verdict, Verdict::Refuted(_)) {
+                spare.push(format!("{}, condition {}", rule.name, index + 1));
+            }
+        }
+    }
+    assert_eq!(spare, [""; 0]);
 }

@@ -9,6 +9,8 @@ mod known;
 mod tests;
 mod transfer;
 
+use std::cmp::{max_by, min_by};
+
 pub use interval::Interval;
 pub use known::KnownBits;
 
@@ -73,11 +75,18 @@ impl Facts {
     }
 
     pub fn min(&self, sign: Sign) -> Bits {
-        self.range(sign).map_or_else(|| self.known.min(sign), |range| Bits::from_i128(self.width(), range.low))
+        let from_bits = || max_by(self.known.min(sign), self.limit(Bits::min_value, sign), |a, b| a.compare(b, sign));
+        self.range(sign).map_or_else(from_bits, |range| Bits::from_i128(self.width(), range.low))
     }
 
     pub fn max(&self, sign: Sign) -> Bits {
-        self.range(sign).map_or_else(|| self.known.max(sign), |range| Bits::from_i128(self.width(), range.high))
+        let from_bits = || min_by(self.known.max(sign), self.limit(Bits::max_value, sign), |a, b| a.compare(b, sign));
+        self.range(sign).map_or_else(from_bits, |range| Bits::from_i128(self.width(), range.high))
+    }
+
+    /// An extreme of the type, as far as the sign bits allow it.
+    fn limit(&self, extreme: fn(u32, Sign) -> Bits, sign: Sign) -> Bits {
+        extreme(self.width(), sign).ashr_by(self.sign_bits - 1)
     }
 
     pub fn is_non_negative(&self) -> bool {

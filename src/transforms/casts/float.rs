@@ -10,8 +10,9 @@ use crate::transforms::{Editor, Guard};
 pub static SHRINK: Book = book!("casts/shrink.opt");
 pub static ROUND_TRIPS: Book = book!("casts/round-trips.opt");
 
-/// Round trips are proved through this width, which holds every other.
-const WIDEST: u32 = 128;
+/// Round trips are proved from and to these widths, which hold the others.
+const SOURCE_WIDTH: u32 = 64;
+const RESULT_WIDTH: u32 = 128;
 
 /// Shows the rules an operation whose operands are all extended from one format.
 pub fn shrink(editor: &mut Editor, cast: &Cast) -> Option<Value> {
@@ -59,22 +60,30 @@ fn fits(editor: &Editor, value: &Value, narrow: &Type) -> Option<bool> {
     Some(editor.context.meets(Guard::FormatHoldsSource, narrow.format()?.holds(editor.type_of(source).format()?)))
 }
 
-pub fn round_trip(editor: &mut Editor, cast: &Cast) -> Option<Value> {
+/// Merges a cast with the conversion from an integer before it.
+pub fn of_conversion(editor: &mut Editor, cast: &Cast) -> Option<Value> {
     let conversion = editor.definition(&cast.source)?;
     let Op::Cast(inward @ (CastOp::SiToFp | CastOp::UiToFp)) = editor[conversion].op else { return None };
     let integer = editor[conversion].operands[0].clone();
-    if editor.type_of(&integer).int_width().max(cast.to.int_width()) >= Some(WIDEST) {
-        return None;
+    let width = editor.type_of(&integer).int_width().filter(|&width| width <= SOURCE_WIDTH)?;
+    let mut source = integer.clone();
+    if width < SOURCE_WIDTH {
+        let ty = cast.to.with_scalar(Type::Int(SOURCE_WIDTH));
+        source = editor.sketch(Inst::new(Op::Cast(extension(sign_of(inward))), ty, [source])).into();
     }
-    let widest = cast.to.with_scalar(Type::Int(WIDEST));
-    if let Some(exact) = ROUND_TRIPS.find(editor, &Inst { ty: widest.clone(), ..cast.of(cast.source.clone()) }) {
-        exact.cite(editor);
-        editor.context.cite(format!("{}-through-widest", cast.op));
-    } else {
-        let extended = editor.sketch(Inst::new(Op::Cast(extension(sign_of(inward))), widest, [integer.clone()]));
-        let float = editor.sketch(Inst::new(Op::Cast(inward), cast.from.clone(), [extended.into()]));
-        ROUND_TRIPS.find(editor, &cast.of(float.into()))?.cite(editor);
-        editor.context.cite(format!("{inward}-through-widest"));
+    let root = cast.of(editor.sketch(Inst::new(Op::Cast(inward), cast.from.clone(), [source])).into());
+    let widest = Inst { ty: cast.to.with_scalar(Type::Int(RESULT_WIDTH)), ..root.clone() };
+    let through_widest = cast.to.int_width().is_some_and(|width| width < RESULT_WIDTH);
+    match through_widest.then(|| ROUND_TRIPS.find(editor, &widest)).flatten() {
+        Some(exact) => {
+            exact.cite(editor);
+            editor.context.cite(format!("{}-through-i{RESULT_WIDTH}", cast.op));
+        }
+        None => ROUND_TRIPS.find(editor, &root)?.cite(editor),
+    }
+    editor.context.cite(format!("{inward}-through-i{SOURCE_WIDTH}"));
+    if cast.to.is_floating() {
+        return Some(editor.cast(cast.id, inward, integer, &cast.to));
     }
     let both_signed = sign_of(inward) == Sign::Signed && sign_of(cast.op) == Sign::Signed;
     Some(editor.resize(cast.id, integer, &cast.to, if both_signed { Sign::Signed } else { Sign::Unsigned }))

@@ -91,8 +91,8 @@ impl Cast {
         let special = |editor: &mut Editor, fuel: &mut Fuel| match self.op {
             CastOp::Trunc => bitcast::extraction(editor, self),
             CastOp::ZExt | CastOp::SExt => self.of_compare(editor).or_else(|| widen::widen(editor, self, fuel)),
-            CastOp::FpTrunc => float::shrink(editor, self),
-            CastOp::FpToSi | CastOp::FpToUi => float::round_trip(editor, self),
+            CastOp::FpTrunc => float::shrink(editor, self).or_else(|| float::of_conversion(editor, self)),
+            CastOp::FpExt | CastOp::FpToSi | CastOp::FpToUi => float::of_conversion(editor, self),
             CastOp::BitCast => bitcast::combine(editor, self),
             _ => None,
         };
