@@ -1,4 +1,4 @@
-//! Turns a rule at one typing into a pair of functions.
+//! Writes one side of a rule at one typing as a function.
 //!
 //! Symbolic constants become `noundef` arguments, and the source assumes the precondition. A fact about a
 //! register is also true when the register is poison, which an assumption cannot say. So each such register
@@ -8,142 +8,23 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::emit::{Emitter, index};
+use super::instance::{Argument, Fixed, Goal};
 use super::meaning::{Evaluator, Machine};
-use super::{Estimate, Function as Builtin, Kind, NodeId, Opcode, Predicate, Rule, Typing};
-use crate::ir::{
-    Attr, Attrs, BinaryOp, CastOp, Constant, Flags, Function, Inst, IntPredicate, Intrinsic, Module, Op, Param, Type,
-    Value,
-};
+use super::{Estimate, Kind, NodeId, Opcode, Predicate, Rule, Typing};
+use crate::ir::{BinaryOp, CastOp, Constant, Flags, Inst, IntPredicate, Intrinsic, Op, Param, Type, Value};
 use crate::num::Bits;
-use crate::refine::{self, Side, Verdict};
 use crate::smt::Op as Primitive;
 
-/// What an instance is to show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// The target's constant expressions are defined wherever the precondition holds.
-    Constants,
-    /// The target refines the source in every value that both define.
-    Rewrite,
-    /// The same, of one entry of [`Rule::replaced`].
-    Value(usize),
-}
-
-/// What one argument of an instance stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Argument {
-    /// An input or a symbolic constant.
-    Leaf(NodeId),
-    /// Whether this register is poison.
-    Poisoned(NodeId),
-    /// Whether the analysis knows this fact.
-    Known(NodeId),
-    Estimate(Estimate, NodeId),
-}
-
-/// Arguments that are replaced by constants.
-pub type Fixed = FxHashMap<Argument, Constant>;
-
-pub struct Instance {
-    module: Module,
-    source: Function,
-    target: Function,
-    pub arguments: Vec<Argument>,
-    needs_undef: bool,
-}
-
-impl Instance {
-    pub fn new(rule: &Rule, typing: &Typing, goal: Goal, fixed: &Fixed) -> Instance {
-        let mut target = Lowering::start(rule, typing, fixed, "tgt");
-        target.side(goal, &rule.target, |(_, new)| new);
-        let mut source = Lowering::start(rule, typing, fixed, "src");
-        source.machine.arguments = std::mem::take(&mut target.machine.arguments);
-        source.machine.estimates = std::mem::take(&mut target.machine.estimates);
-        source.machine.code.function.params = target.machine.code.function.params.clone();
-        source.assume_precondition();
-        source.side(goal, &rule.source, |(old, _)| old);
-        let arguments: Vec<_> = source.machine.arguments.iter().copied().collect();
-        let Lowering { needs_undef, analyzed, .. } = &source.machine;
-        let is_input = |node: NodeId| rule[node].kind == Kind::Input;
-        let attributes = |argument: &Argument| match *argument {
-            Argument::Leaf(node) if is_input(node) && (needs_undef[node.index()] || !analyzed.contains(&node)) => Attrs::default(),
-            _ => Attrs(vec![Attr::Flag("noundef".into())]),
-        };
-        let attributes = arguments.iter().map(attributes).collect();
-        let needs_undef = rule.node_ids().any(|node| is_input(node) && needs_undef[node.index()]);
-        let (mut source, mut target) = (source.machine.code.function, target.machine.code.function);
-        source.attrs.params = attributes;
-        (target.params, target.attrs) = (source.params.clone(), source.attrs.clone());
-        let module = Module { data_layout: rule.big_endian.then(|| "E".into()), ..Module::default() };
-        Instance { module, source, target, arguments, needs_undef }
-    }
-
-    pub fn sides(&self) -> [Side<'_>; 2] {
-        [&self.source, &self.target].map(|function| Side { module: &self.module, function })
-    }
-
-    pub fn check(&self, options: &refine::Options) -> Verdict {
-        let [source, target] = self.sides();
-        refine::check(source, target, &refine::Options { undef_inputs: options.undef_inputs && self.needs_undef, ..options.clone() })
-    }
-
-    /// With the two sides as `@src` and `@tgt`.
-    pub fn into_module(mut self) -> Module {
-        self.module.insert(self.source);
-        self.module.insert(self.target);
-        self.module
-    }
-}
-
-impl Rule {
-    /// The registers of which the rule asks an analysis something, and the inputs that they are computed from.
-    pub(super) fn analyzed_registers(&self) -> Vec<NodeId> {
-        let estimates = self.node_ids().filter(|&id| matches!(self[id].kind, Kind::Estimate(_)));
-        let mut pending: Vec<_> = estimates.chain(self.precondition.iter().copied()).collect();
-        let mut registers = Vec::new();
-        while let Some(id) = pending.pop() {
-            match &self[id].kind {
-                Kind::Predicate(Predicate::HasOneUse) | Kind::Instruction(Opcode::Plain(Op::Freeze), _) => {}
-                kind if kind.is_register() => registers.push(id),
-                _ => pending.extend(self[id].arguments()),
-            }
-        }
-        let mut feeds = vec![false; self.nodes.len()];
-        registers.iter().for_each(|register| feeds[register.index()] = true);
-        for id in self.node_ids().rev() {
-            if feeds[id.index()] {
-                self[id].arguments().iter().for_each(|operand| feeds[operand.index()] = true);
-                registers.extend((self[id].kind == Kind::Input && !registers.contains(&id)).then_some(id));
-            }
-        }
-        registers
-    }
-
-    /// Whether a constant expression of the target can be undefined.
-    pub(super) fn has_partial_constants(&self) -> bool {
-        let mut pending: Vec<_> = self.target.iter().flat_map(|&id| &self[id].operands).collect();
-        while let Some(&id) = pending.pop() {
-            match self[id].kind {
-                Kind::Operator(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem)
-                | Kind::Function(Builtin::Log2 | Builtin::FpToSi | Builtin::FpToUi | Builtin::Element) => return true,
-                Kind::Instruction(..) => {}
-                _ => pending.extend(self[id].arguments()),
-            }
-        }
-        false
-    }
-}
-
 /// One side of an instance.
-struct Lowering<'a> {
+pub struct Lowering<'a> {
     rule: &'a Rule,
     typing: &'a Typing,
     fixed: &'a Fixed,
-    code: Emitter,
-    arguments: IndexSet<Argument, FxBuildHasher>,
-    estimates: IndexSet<(Estimate, NodeId), FxBuildHasher>,
-    analyzed: Vec<NodeId>,
-    needs_undef: Vec<bool>,
+    pub code: Emitter,
+    pub arguments: IndexSet<Argument, FxBuildHasher>,
+    pub estimates: IndexSet<(Estimate, NodeId), FxBuildHasher>,
+    pub analyzed: Vec<NodeId>,
+    pub needs_undef: Vec<bool>,
     /// Each register's value, and its value before it may be made poison.
     values: Vec<Option<(Value, Value)>>,
     /// For each analyzed register, the one value among those of undef that its facts are tested on.
@@ -151,7 +32,7 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn start(rule: &'a Rule, typing: &'a Typing, fixed: &'a Fixed, name: &str) -> Evaluator<'a, Self> {
+    pub fn start(rule: &'a Rule, typing: &'a Typing, fixed: &'a Fixed, name: &str) -> Evaluator<'a, Self> {
         let lowering = Lowering {
             rule,
             typing,
@@ -232,7 +113,7 @@ impl Machine for Lowering<'_> {
 }
 
 impl Evaluator<'_, Lowering<'_>> {
-    fn side(&mut self, goal: Goal, instructions: &[NodeId], own: fn((NodeId, NodeId)) -> NodeId) {
+    pub fn side(&mut self, goal: Goal, instructions: &[NodeId], own: fn((NodeId, NodeId)) -> NodeId) {
         let rule = self.rule;
         let is_constant = |operand: &&NodeId| !rule[**operand].kind.is_register();
         let constants = instructions.iter().flat_map(|&id| &rule[id].operands).filter(is_constant);
@@ -252,7 +133,7 @@ impl Evaluator<'_, Lowering<'_>> {
         code.append(Inst::new(Op::Ret, Type::Void, results));
     }
 
-    fn assume_precondition(&mut self) {
+    pub fn assume_precondition(&mut self) {
         let rule = self.rule;
         for &conjunct in &rule.precondition {
             if matches!(rule[conjunct].kind, Kind::Compare(_) | Kind::Predicate(_))

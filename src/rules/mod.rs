@@ -3,6 +3,7 @@
 mod concrete;
 mod emit;
 mod infer;
+mod instance;
 mod lower;
 mod meaning;
 mod parse;
@@ -10,6 +11,7 @@ mod prove;
 mod reads;
 mod refutation;
 mod scheme;
+mod signature;
 mod tree;
 mod typings;
 mod unify;

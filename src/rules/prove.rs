@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use super::lower::{Argument, Fixed, Goal, Instance};
+use super::instance::{Argument, Fixed, Goal, Instance};
 use super::refutation::Refutation;
 use super::typings::Typings;
 use super::{Rule, Typing, Universe};

@@ -1,6 +1,6 @@
 //! Turns a counterexample to a rule into the plainest pair of functions that shows it.
 
-use super::lower::{Argument, Fixed, Goal, Instance};
+use super::instance::{Argument, Fixed, Goal, Instance};
 use super::{Kind, Rule, Typing};
 use crate::ir::{Constant, Module};
 use crate::refine::{self, Counterexample, Obligation, Verdict};

@@ -4,7 +4,7 @@ use super::body::{Parsed, Parser, typed};
 use super::types::scalar_type;
 use crate::ir::{Flags, Intrinsic, Op, Span, Type};
 use crate::num::Format;
-use crate::rules::infer::Signature;
+use crate::rules::signature::Signature;
 use crate::rules::unify::Term;
 use crate::rules::vocabulary::lookup;
 use crate::rules::{Kind, Literal, NodeId, Opcode, Problem};

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::refine::{Options, Verdict};
-use crate::rules::lower::{Fixed, Goal, Instance};
+use crate::rules::instance::{Fixed, Goal, Instance};
 use crate::rules::typings::Typings;
 use crate::rules::{Universe, parse};
 
