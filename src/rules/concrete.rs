@@ -60,6 +60,16 @@ impl Rule {
         Some(Constant::new(ty, ConstantKind::Aggregate(elements?)))
     }
 
+    /// The value of an expression that types alone decide, or the truth of such a condition; `None` if undefined.
+    pub(super) fn static_lanes(&self, id: NodeId, typing: &Typing) -> Option<Vec<Bits>> {
+        let mut evaluator = Concrete::evaluator(self, typing, &());
+        let lanes = match self[id].kind.is_condition() {
+            true => vec![evaluator.condition(id)],
+            false => (0..evaluator.lanes(id)).map(|lane| evaluator.value(id, lane)).collect(),
+        };
+        evaluator.machine.defined.then_some(lanes)
+    }
+
     /// Whether a condition, such as one part of the precondition, is known to hold.
     pub fn holds(&self, condition: NodeId, typing: &Typing, bindings: &dyn Bindings) -> bool {
         let mut evaluator = Concrete::evaluator(self, typing, bindings);

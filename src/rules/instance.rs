@@ -55,7 +55,9 @@ impl Instance {
         let Lowering { needs_undef, analyzed, .. } = &source.machine;
         let is_input = |node: NodeId| rule[node].kind == Kind::Input;
         let attributes = |argument: &Argument| match *argument {
-            Argument::Leaf(node) if is_input(node) && (needs_undef[node.index()] || !analyzed.contains(&node)) => Attrs::default(),
+            Argument::Leaf(node) if is_input(node) && (needs_undef[node.index()] || !analyzed.contains(&node)) => {
+                Attrs::default()
+            }
             _ => Attrs(vec![Attr::Flag("noundef".into())]),
         };
         let attributes = arguments.iter().map(attributes).collect();
@@ -73,7 +75,11 @@ impl Instance {
 
     pub fn check(&self, options: &refine::Options) -> Verdict {
         let [source, target] = self.sides();
-        refine::check(source, target, &refine::Options { undef_inputs: options.undef_inputs && self.needs_undef, ..options.clone() })
+        refine::check(
+            source,
+            target,
+            &refine::Options { undef_inputs: options.undef_inputs && self.needs_undef, ..options.clone() },
+        )
     }
 
     /// With the two sides as `@src` and `@tgt`.

@@ -195,7 +195,10 @@ impl Evaluator<'_, Lowering<'_>> {
             let (_, value) = self.register(register);
             let Lowering { code, needs_undef, samples, .. } = &mut self.machine;
             let ty = code.type_of(&value);
-            samples.insert(register, if needs_undef[register.index()] { code.emit(Op::Freeze, ty, [value]) } else { value });
+            samples.insert(
+                register,
+                if needs_undef[register.index()] { code.emit(Op::Freeze, ty, [value]) } else { value },
+            );
         }
     }
 

@@ -10,7 +10,8 @@ use crate::ir::Op;
 impl Rule {
     /// For each node, whether its value may be undef in a counterexample that has no more undef than it needs.
     pub(super) fn needs_undef(&self) -> Vec<bool> {
-        let freezes = self.source.iter().any(|&id| matches!(self[id].kind, Kind::Instruction(Opcode::Plain(Op::Freeze), _)));
+        let freezes =
+            self.source.iter().any(|&id| matches!(self[id].kind, Kind::Instruction(Opcode::Plain(Op::Freeze), _)));
         let mut needs = Vec::with_capacity(self.nodes.len());
         for (node, reads) in self.nodes.iter().zip(self.target_reads()) {
             needs.push(match node.kind {
@@ -30,7 +31,11 @@ impl Rule {
         for id in self.node_ids().rev().filter(|&id| self[id].kind.is_register()) {
             let own = reads[id.index()].max(self.target.contains(&id).into());
             // Each field of an aggregate may be computed from a read of its own.
-            let own = if self.scheme.element_of(id).is_none() && self[id].name.is_some() { own.saturating_mul(2) } else { own };
+            let own = if self.scheme.element_of(id).is_none() && self[id].name.is_some() {
+                own.saturating_mul(2)
+            } else {
+                own
+            };
             for &operand in &self[id].operands {
                 reads[operand.index()] = reads[operand.index()].saturating_add(own);
             }

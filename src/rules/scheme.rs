@@ -109,6 +109,10 @@ impl Element {
         self.anchored && self.fixed.is_none()
     }
 
+    fn is_unanchored(&self) -> bool {
+        !self.anchored && self.fixed.is_none()
+    }
+
     fn candidates(&self, universe: &Universe) -> Vec<Type> {
         if !self.is_free() {
             return vec![self.fixed.clone().unwrap_or(Type::Void)];
@@ -166,6 +170,11 @@ impl Scheme {
         }
     }
 
+    /// Whether the node is an integer whose width grows with the widest type.
+    pub fn is_unanchored(&self, node: NodeId) -> bool {
+        self.element_of(node).is_some_and(|element| self.elements[element].is_unanchored())
+    }
+
     /// Lists every typing, or breaks if there are more than `limit` or they take too long to find.
     pub fn enumerate(&self, universe: &Universe, limit: usize, found: &mut Vec<Typing>) -> ControlFlow<()> {
         let choices = self.elements.iter().map(|element| element.candidates(universe)).collect_vec();
@@ -197,11 +206,10 @@ impl Scheme {
 
     /// Gives the unanchored integers a width at which no product of two other values wraps.
     pub fn finish(&self, mut typing: Typing) -> Option<Typing> {
-        let unanchored = |element: &Element| !element.anchored && element.fixed.is_none();
-        let others = self.elements.iter().zip(&typing.elements).filter(|(element, _)| !unanchored(element));
+        let others = self.elements.iter().zip(&typing.elements).filter(|(element, _)| !element.is_unanchored());
         let widest = others.filter_map(|(_, ty)| ty.int_width()).max().unwrap_or(0);
         for (element, ty) in self.elements.iter().zip(&mut typing.elements) {
-            if unanchored(element) {
+            if element.is_unanchored() {
                 *ty = Type::Int((2 * widest + 2).max(64).max(element.min_width + 1));
             }
         }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::scheme::{Lanes, Shape};
-use super::widen::widenable;
+use super::widen::Implications;
 use super::{Kind, NodeId, Rule, Typing, Universe};
 use crate::ir::Type;
 
@@ -128,15 +128,16 @@ fn size(rule: &Rule, typing: &Typing) -> u64 {
 }
 
 fn wider(rule: &Rule, all: &[Typing]) -> Vec<Vec<usize>> {
-    let least_widths =
-        widenable(rule).into_iter().enumerate().filter_map(|(index, least)| Some((index, least?))).collect_vec();
-    let positions: FxHashMap<&Typing, usize> = all.iter().zip(0..).filter(|_| !least_widths.is_empty()).collect();
-    let widened = |typing: &Typing, &(element, least): &(usize, u32)| {
+    let Some(mut implications) = Implications::new(rule) else { return vec![Vec::new(); all.len()] };
+    let free = rule.scheme.elements.iter().positions(|element| element.is_free()).collect_vec();
+    let positions: FxHashMap<&Typing, usize> = all.iter().zip(0..).collect();
+    let mut widened = |typing: &Typing, element: usize| {
         let mut next = typing.clone();
-        next.elements[element] = Type::Int(typing.elements[element].int_width().filter(|&width| width >= least)? + 1);
-        positions.get(&rule.scheme.finish(next)?).copied()
+        next.elements[element] = Type::Int(typing.elements[element].int_width()? + 1);
+        let position = *positions.get(&rule.scheme.finish(next)?)?;
+        implications.follows(element, typing, &all[position]).then_some(position)
     };
-    all.iter().map(|typing| least_widths.iter().filter_map(|it| widened(typing, it)).collect()).collect()
+    all.iter().map(|typing| free.iter().filter_map(|&element| widened(typing, element)).collect()).collect()
 }
 
 struct Variable {

@@ -212,6 +212,9 @@ impl<'a, 'e, 'c> Tree<'a, 'e, 'c> {
         if !self.ty.is_floating() && !flags.is_empty() && !new_nodes.is_empty() {
             let kept = flags.keywords().collect::<Vec<_>>().join("-");
             self.editor.context.cite(format!("{}-associates+{kept}", op.keyword()));
+            if family == Family::Product {
+                flags.keywords().for_each(|flag| self.editor.context.cite(format!("mul-associates+{flag}")));
+            }
         }
         Some(value)
     }
