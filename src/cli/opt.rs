@@ -12,7 +12,7 @@ use super::options::Common;
 use super::session::Session;
 use super::{Error, Status, files, log};
 use crate::ir::{Function, Module, global_name, verify_function};
-use crate::refine::Side;
+use crate::refine::{Side, Verdict};
 use crate::report::Record;
 use crate::syntax;
 use crate::transforms::{self, Pass, Step};
@@ -139,9 +139,12 @@ impl Run<'_> {
 
     fn check(&self, session: &Session, Pending { blank, sides }: &Pending) -> Record {
         let [source, target] = sides.each_ref().map(|function| Side { module: self.module, function });
-        match verify_function(self.module, target.function) {
-            Ok(()) => session.check_pair(blank.clone(), source, target, None),
-            Err(error) => blank.clone().with_error(format!("{} left invalid IR: {}", blank.name, error.message)),
+        if let Err(error) = verify_function(self.module, target.function) {
+            return blank.clone().with_error(format!("{} left invalid IR: {}", blank.name, error.message));
+        }
+        match transforms::prove_locally(self.module, [source.function, target.function], &session.options) {
+            Some(flags) => blank.clone().with_verdict(&Verdict::Proved(flags), &session.options),
+            None => session.check_pair(blank.clone(), source, target, None),
         }
     }
 }

@@ -10,6 +10,7 @@ mod lanes;
 mod pattern;
 mod reassociate;
 mod vectorize;
+mod window;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub use editor::Editor;
 pub use fault::{Fault, Guard};
 pub use pattern::side_conditions;
 use strum::IntoEnumIterator;
+pub use window::prove_locally;
 
 use crate::ir::{Function, Module};
 

@@ -88,10 +88,11 @@ fn matched_types_complete_a_typing() {
 
 #[test]
 fn mangled_and_oversized_text_never_panics() {
-    let whole = "For: o in shl\nPre: !isPowerOf2(C1 /u 2) || element(<1, C2>, lane) u< width(%x) && holds(half, F)\n\
+    let whole = "For: o in shl\nPre: !isPowerOf2(C1 /u 2) || <1, C2> u< width(%x) && holds(half, F)\n\
                  %p = sadd_overflow <2 x i8> %x, -C1\n%v = extractvalue %p, 0\n%r = shufflevector %v, poison, 1, -1\n=>\n\
                  %t = call <2 x i8> @llvm.abs.v2i8(<2 x i8> %v, i1 true)\n%r = $o nuw %t, <i8 0x1, undef>\n";
     let (mut random, characters) = (fastrand::Rng::with_seed(1), whole.chars().chain(['é']).collect_vec());
+    parse(whole).remove(0).rule.unwrap();
     let mut parsed = 0;
     for _ in 0..3000 {
         let mut text = whole.chars().collect_vec();

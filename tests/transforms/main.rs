@@ -7,3 +7,4 @@ mod outputs;
 mod pairing;
 mod scale;
 mod soundness;
+mod windows;

@@ -30,7 +30,11 @@ fn verdicts(
             let description = format!("{pass}: {:?}\n{before}{after}", step.rules);
             verify_function(module, &after).unwrap_or_else(|error| panic!("{error}\n{description}"));
             let [source, target] = [&before, &after].map(|function| Side { module, function });
-            verdicts.push((refine::check(source, target, &options), description));
+            let verdict = refine::check(source, target, &options);
+            if matches!(verdict, Verdict::Refuted(_)) {
+                assert_eq!(transforms::prove_locally(module, [&before, &after], &options), None, "{description}");
+            }
+            verdicts.push((verdict, description));
         },
     );
     verdicts

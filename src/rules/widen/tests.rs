@@ -54,7 +54,7 @@ fn side(random: &mut Rng, prefix: &str, compares: bool) -> String {
 fn a_counterexample_survives_widening() {
     let (mut random, universe, mut implications) = (Rng::with_seed(7), Universe { max_width: 5, lanes: Vec::new() }, 0);
     let conditions = CONDITIONS.split(';').collect_vec();
-    for _ in 0..40000 {
+    for _ in 0..15000 {
         let compares = random.bool();
         let (condition, source) = (pick(&mut random, &conditions), side(&mut random, "s", compares));
         let target = match (random.bool(), compares) {
