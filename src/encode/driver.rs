@@ -25,6 +25,8 @@ pub struct Encoded<'d> {
     pub overrun: Word<&'d Symbolic>,
     /// By block: whether the run enters it.
     pub entered: Vec<Word<&'d Symbolic>>,
+    /// By instruction: what it gave when it was last encoded.
+    pub values: Vec<Lanes<&'d Symbolic>>,
 }
 
 #[derive(Debug)]
@@ -93,7 +95,8 @@ pub fn encode<'d>(
 ) -> Result<Encoded<'d>, Failure> {
     let mut machine = Machine::start(domain, setting, role, side)?;
     let Encoder { cut_off, entered, .. } = Encoder::run_frame(&mut machine, looping, *budget)?;
-    Ok(Encoded { run: machine.finish(), cut_off, overrun: domain.truth(false), entered })
+    let values = std::mem::take(&mut machine.frame.values);
+    Ok(Encoded { run: machine.finish(), cut_off, overrun: domain.truth(false), entered, values })
 }
 
 fn live_out<T>(function: &Function, machine: &Machine<&Symbolic>) -> Vec<FxHashMap<InstId, Option<T>>> {

@@ -29,6 +29,8 @@ pub struct Comparison {
     pub difference: Option<Counterexample>,
     /// Whether the source and the target had choices, so that other runs may go otherwise.
     pub chose: [bool; 2],
+    /// Whether a side was stopped before its end.
+    pub is_unfinished: bool,
 }
 
 pub fn compare(
@@ -42,7 +44,11 @@ pub fn compare(
     let (expected, source) = execute(&domain, setting, Role::Source, source, limits)?;
     let source_chose = domain.take_chose();
     if matches!(source.outcome, Outcome::Undefined(..) | Outcome::OutOfSteps) {
-        return Ok(Comparison { difference: None, chose: [false; 2] });
+        return Ok(Comparison {
+            difference: None,
+            chose: [false; 2],
+            is_unfinished: source.outcome == Outcome::OutOfSteps,
+        });
     }
     let (mut actual, mut target) = execute(&domain, setting, Role::Target, target, limits)?;
     let chose = [source_chose, domain.take_chose()];
@@ -62,14 +68,15 @@ pub fn compare(
     });
     let requirements = Observer::new(&expected, &actual, 2, bytes.take(MOST_BYTES_COMPARED).collect()).requirements();
     let broken = requirements.into_iter().find(|requirement| !is_set(requirement.holds));
-    let difference = broken.filter(|_| target.outcome != Outcome::OutOfSteps).map(|broken| {
+    let is_unfinished = target.outcome == Outcome::OutOfSteps;
+    let difference = broken.filter(|_| !is_unfinished).map(|broken| {
         let is_poison = broken.compared.is_some_and(|(_, actual)| is_set(actual.poison));
         let obligation =
             if broken.obligation == Obligation::Value && is_poison { Obligation::Poison } else { broken.obligation };
         target.approximation = target.approximation.or(doubt(&broken, &expected, &actual));
         Counterexample { obligation, inputs: inputs.clone(), source, target }
     });
-    Ok(Comparison { difference, chose })
+    Ok(Comparison { difference, chose, is_unfinished })
 }
 
 /// Why the difference may be one of this model only.

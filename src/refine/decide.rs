@@ -17,7 +17,7 @@ use crate::num::Bits;
 use crate::semantics::{Input, Role, Setting};
 use crate::smt::{Budget, Terms};
 
-const REPLAY: Limits = Limits { steps: 20_000_000, recorded: 500 };
+pub const REPLAY: Limits = Limits { steps: 20_000_000, recorded: 500 };
 
 pub struct Pair<'a> {
     pub source: Side<'a>,
@@ -75,8 +75,8 @@ impl<'a> Pair<'a> {
         match compare(&self.setting, self.source, self.target, inputs, Limits { steps: 1_000_000, ..REPLAY }) {
             Err(unsupported) => Failure::from(unsupported).into(),
             Ok(Comparison { difference: Some(found), .. }) if !is_real(&found) => undecided(),
-            Ok(Comparison { difference: Some(found), chose: [false, _] }) => self.confirmed(found),
-            Ok(Comparison { difference: None, chose: [_, false] }) => undecided(),
+            Ok(Comparison { difference: Some(found), chose: [false, _], .. }) => self.confirmed(found),
+            Ok(Comparison { difference: None, chose: [_, false], .. }) => undecided(),
             Ok(_) => match self.within(pinned(inputs)).unwrap_or_else(Verdict::from) {
                 Verdict::Refuted(found) if !is_real(&found) => undecided(),
                 verdict => verdict,
@@ -191,7 +191,7 @@ pub fn exclude_arguments_that_must_be_defined(scope: &mut Scope, domain: &Symbol
 }
 
 /// The scope of just these arguments; but one that is undef may be anything.
-fn pinned(inputs: &Inputs) -> Scope {
+pub fn pinned(inputs: &Inputs) -> Scope {
     let mut scope = Scope::default();
     for (index, argument) in (0..).zip(&inputs.arguments) {
         scope.undef_arguments.push(argument.0.iter().any(|scalar| matches!(scalar, Scalar::Undef | Scalar::OneOf(_))));
