@@ -18,6 +18,8 @@ pub struct Scope {
     pub undef_memory: bool,
     pub no_poison: bool,
     pub pinned: FxHashMap<Input, Bits>,
+    /// The folder to which each query is written.
+    pub dump: Option<std::path::PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug)]

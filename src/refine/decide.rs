@@ -9,7 +9,7 @@ use super::counterexample::{Comparison, compare, inputs_of};
 use super::problem::Problem;
 use super::search::{Finding, Search};
 use super::surroundings::facts;
-use super::{Bound, Options, Side, StopReason, Verdict, loops};
+use super::{Bound, Options, Side, StopReason, Verdict, congruence, loops};
 use crate::encode::{Encoded, Failure, Scope, Symbolic, Visits, encode};
 use crate::interp::{Inputs, Limits, Scalar};
 use crate::ir::Flags;
@@ -85,12 +85,26 @@ impl<'a> Pair<'a> {
     }
 
     pub fn for_all_inputs(&self) -> Result<Verdict, Failure> {
-        let plain = Scope { no_poison: !self.options.poison_inputs, ..Scope::default() };
+        self.by_tiers(congruence::holds)
+    }
+
+    /// As [`Pair::for_all_inputs`], for a pair that is itself a part of another.
+    pub fn as_a_whole(&self) -> Result<Verdict, Failure> {
+        self.by_tiers(|_, _| false)
+    }
+
+    fn by_tiers(&self, holds_in_parts: fn(&Pair, &[bool]) -> bool) -> Result<Verdict, Failure> {
+        let (no_poison, dump) = (!self.options.poison_inputs, self.options.dump_smt.clone());
+        let plain = Scope { no_poison, dump, ..Scope::default() };
         let verdict = self.within(plain.clone())?;
         if !matches!(verdict, Verdict::Proved(_) | Verdict::Bounded(_)) || !self.options.undef_inputs {
             return Ok(verdict);
         }
-        let undef_arguments = self.source.function.attrs.params.iter().map(|attrs| !attrs.has("noundef")).collect();
+        let undef_arguments: Vec<bool> =
+            self.source.function.attrs.params.iter().map(|it| !it.has("noundef")).collect();
+        if holds_in_parts(self, &undef_arguments) {
+            return Ok(verdict);
+        }
         Ok(self.with_undef(Scope { undef_arguments, ..plain })?.unwrap_or(verdict))
     }
 
@@ -133,9 +147,10 @@ impl<'a> Pair<'a> {
             return self.with_undef(scope);
         }
         let target = self.encode(&domain, Role::Target)?;
-        let (problem, facts) =
+        let (mut problem, facts) =
             (Problem::new(&source, &target, domain.truth(false)), || facts(&source.run, &target.run));
-        if problem.reads_each_input_once() {
+        problem.drop_what_reads_each_input_once();
+        if problem.groups.is_empty() {
             return Ok(None);
         }
         self.objection(&problem, &mut Search::new(&problem, &facts, self.budget))
@@ -152,6 +167,9 @@ impl<'a> Pair<'a> {
                     let inputs = inputs_of(problem, self.source.function, model);
                     match compare(&self.setting, self.source, self.target, &inputs, REPLAY)?.difference {
                         Some(found) => self.confirmed(found),
+                        None if !problem.domain.approximations().is_empty() => {
+                            approximation("the functions differ only where the model is not exact")
+                        }
                         None => Verdict::Unknown(StopReason::Failure("a counterexample did not replay".to_owned())),
                     }
                 }

@@ -1,6 +1,7 @@
 //! Decides whether a target function refines a source function.
 
 mod claims;
+mod congruence;
 mod counterexample;
 mod decide;
 mod loops;
@@ -37,6 +38,8 @@ pub struct Options {
     pub poison_inputs: bool,
     /// Unroll the source's and the target's loops this often, in place of a growing bound.
     pub unroll: Option<(u32, u32)>,
+    /// A folder, which must exist, to write each query to as SMT-LIB. A query is satisfiable if it has a counterexample.
+    pub dump_smt: Option<std::path::PathBuf>,
 }
 
 impl Default for Options {
@@ -47,6 +50,7 @@ impl Default for Options {
             undef_inputs: true,
             poison_inputs: true,
             unroll: None,
+            dump_smt: None,
         }
     }
 }

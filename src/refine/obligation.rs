@@ -1,10 +1,17 @@
 //! What it takes for one run of the target to be one of the source's. Terms and replays share this.
 
+use itertools::Itertools;
+
 use crate::num::Sign;
-use crate::semantics::memory::{Kind, Place, Space, State};
+use crate::semantics::memory::{Kind, Memory, Place, Space, State};
 use crate::semantics::{
     BLOCK_WIDTH, Called, Domain, Ending, Exit, Input, Lane, Lanes, Role, Run, Site, Word, digest, reread,
 };
+
+/// The limits within which two memories are compared write by write.
+const MOST_CHANGES: usize = 128;
+const MOST_BASES: usize = 3;
+const MOST_BYTES_LISTED: u64 = 64;
 
 /// The part of refinement that a target breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
@@ -150,15 +157,14 @@ impl<'r, D: Domain> Observer<'r, D> {
             if expected.state.is_pristine() && actual.state.is_pristine() {
                 continue;
             }
-            for (place, _) in probed_places(self.source, probe(self.source, 0)) {
-                self.byte(
-                    when & self.source.memory.reaches(&expected.reads, place.block),
-                    key,
-                    place,
-                    &expected.state,
-                    &actual.state,
-                );
-            }
+            let memory = &self.source.memory;
+            let places = probed_places(self.source, probe(self.source, 0)).map(|(place, _)| place).collect();
+            self.memory(
+                &|block| when & memory.reaches(&expected.reads, block),
+                key,
+                places,
+                [&expected.state, &actual.state],
+            );
         }
     }
 
@@ -167,32 +173,100 @@ impl<'r, D: Domain> Observer<'r, D> {
             return;
         }
         let (source, target) = (self.source, self.target);
-        let outlasts = |kind: Option<Kind>| !matches!(kind, Some(Kind::Stack | Kind::Copy));
-        let places =
-            probed_places(source, probe(source, 0)).filter(|&(_, kind)| outlasts(kind)).map(|(place, _)| place);
-        let written = self.also_at.iter().copied().filter(|place| !Space::Local.holds(place.block).always());
-        for place in places.chain(written).collect::<Vec<_>>() {
+        let is_visible = |block: Word<D>| {
             let discarded = source.discarded.iter().filter(|(after, _)| *after == exit);
-            let is_kept = discarded.fold(when, |kept, (_, block)| kept & block.differs(place.block));
-            let when = is_kept & source.memory.is_public(&expected.state, place.block);
-            self.byte(when, exit as u64, place, &expected.state, &actual.state);
-            if !when.never() {
-                let leaks = target.memory.is_alive(&actual.state, place.block)
-                    & !source.memory.is_alive(&expected.state, place.block);
-                self.require(Obligation::Memory, !(when & leaks));
-            }
+            let is_kept = discarded.fold(when, |kept, (_, discarded)| kept & discarded.differs(block));
+            let outlasts = !source.memory.is_kind(block, |kind| matches!(kind, Kind::Stack | Kind::Copy));
+            is_kept & outlasts & source.memory.is_public(&expected.state, block)
+        };
+        let written = self.also_at.iter().copied().filter(|place| !Space::Local.holds(place.block).always());
+        let places: Vec<_> = probed_places(source, probe(source, 0)).map(|(place, _)| place).chain(written).collect();
+        self.memory(&is_visible, exit as u64, places.clone(), [&expected.state, &actual.state]);
+        for block in places.into_iter().map(|place| place.block).filter(|&block| !is_visible(block).never()) {
+            let leaks = target.memory.is_alive(&actual.state, block) & !source.memory.is_alive(&expected.state, block);
+            self.require(Obligation::Memory, !(is_visible(block) & leaks));
         }
     }
 
-    fn byte(&mut self, when: Word<D>, key: u64, place: Place<D>, expected: &State<D>, actual: &State<D>) {
-        if when.never() {
+    /// The target's bytes refine the source's in each block that is visible. The places are arbitrary ones.
+    fn memory(
+        &mut self,
+        is_visible: &dyn Fn(Word<D>) -> Word<D>,
+        key: u64,
+        places: Vec<Place<D>>,
+        states: [&State<D>; 2],
+    ) {
+        let memories = [&self.source.memory, &self.target.memory];
+        let matters = |block: Word<D>| match is_visible(block) {
+            never if never.never() => never,
+            visible => visible & !block.is(0) & memories[0].is_alive(states[0], block),
+        };
+        let site = |side: usize, key| Site::new([Role::Source, Role::Target][side]).at(4).at(key);
+        let places: Vec<_> = places
+            .into_iter()
+            .enumerate()
+            .map(|(index, place)| {
+                (digest((key, place.block.known().filter(|_| index > 0))), place, matters(place.block))
+            })
+            .filter(|it| !it.2.never())
+            .collect();
+        for &(_, place, when) in &places {
+            self.require(Obligation::Memory, !when | memories[1].is_alive(states[1], place.block));
+        }
+        let first = self.found.len();
+        for &(key, place, when) in &places {
+            let [expected, actual] = [0, 1].map(|side| memories[side].read(states[side], site(side, key), place, 1, 1));
+            self.lanes(Obligation::Memory, when, key, &expected, &actual);
+        }
+        let is_replay = places.iter().all(|(_, place, _)| place.address.known().is_some());
+        if places.is_empty() || !is_replay && self.found[first..].iter().all(|each| each.holds.always()) {
             return;
         }
-        let when = when & !place.block.is(0) & self.source.memory.is_alive(expected, place.block);
-        let key = digest((key, place.block.known()));
-        let read = |run: &Run<D>, role, state| run.memory.read(state, Site::new(role).at(4).at(key), place, 1, 1);
-        self.require(Obligation::Memory, !when | self.target.memory.is_alive(actual, place.block));
-        let (expected, actual) = (read(self.source, Role::Source, expected), read(self.target, Role::Target, actual));
-        self.lanes(Obligation::Memory, when, key, &expected, &actual);
+        // An arbitrary address is hard on the solver. Where the writes are at constant distances, compare at each.
+        let Some(writes) = sized_writes(memories, states, &matters) else { return };
+        if !is_replay {
+            self.found.truncate(first);
+            for (key, place, when) in places {
+                let is_written = |&(at, size): &(Place<D>, u64)| {
+                    at.block.equals(place.block) & (place.address - at.address).below(at.address.number(size))
+                };
+                let when = writes.iter().fold(when, |when, write| when & !is_written(write));
+                let [expected, actual] =
+                    [0, 1].map(|side| memories[side].read_unwritten(states[side], site(side, key), place));
+                self.lanes(Obligation::Memory, when, key, &[expected], &[actual]);
+            }
+        }
+        for (index, (mut at, size)) in writes.into_iter().enumerate() {
+            let (mut when, mut count) = (matters(at.block), size as usize);
+            if size > MOST_BYTES_LISTED {
+                let offset = probe(self.source, 1).address.extract(0, (size.ilog2() + 1).min(at.address.width()));
+                let offset = offset.resize(Sign::Unsigned, at.address.width());
+                (when, count) = (when & offset.below(offset.number(size)), 1);
+                at = Place { address: at.address + offset, align: 1, ..at };
+            }
+            // Each of the source's bytes reads undef for itself. The target's sites must be the same in a replay.
+            let keys = [digest((key, "written", index)), digest((key, "written"))];
+            let [expected, actual] = [0, 1].map(|side| {
+                let mut bytes = memories[side].read(states[side], site(side, keys[side]), at, count, count);
+                (0..)
+                    .zip(&mut bytes)
+                    .for_each(|(index, byte)| reread(site(side, keys[side]).at(!index), std::slice::from_mut(byte)));
+                bytes
+            });
+            self.lanes(Obligation::Memory, when, keys[0], &expected, &actual);
+        }
     }
+}
+
+/// The writes of a constant size that either side made to blocks that matter, if they are few and close together.
+fn sized_writes<D: Domain>(
+    memories: [&Memory<D>; 2],
+    states: [&State<D>; 2],
+    matters: &dyn Fn(Word<D>) -> Word<D>,
+) -> Option<Vec<(Place<D>, u64)>> {
+    let all = [memories[0].writes(states[0], MOST_CHANGES)?, memories[1].writes(states[1], MOST_CHANGES)?].concat();
+    let distinct = all.into_iter().unique_by(|&(at, size)| (at.block.raw, at.address.raw, size));
+    let writes: Vec<_> = distinct.filter(|&(at, size)| size > 0 && !matters(at.block).never()).collect();
+    let bases = writes.iter().map(|(at, _)| at.address.domain.split_offset(at.address.raw).0).unique();
+    (bases.count() <= MOST_BASES).then_some(writes)
 }

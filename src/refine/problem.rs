@@ -166,14 +166,30 @@ impl<'d> Problem<'d> {
         }
     }
 
-    /// Whether an input that is partly undef can do nothing here that one of its values could not.
-    pub fn reads_each_input_once(&self) -> bool {
-        // A set lists its base after the target's reads, and its other member only if something asks for it.
-        self.early.is_empty()
-            && self
-                .domain
-                .sets()
-                .iter()
-                .all(|set| self.members[&set.base].len() <= 2 && !self.members[&set.base].contains(&set.other))
+    /// Drops the groups in which an input that is partly undef can do nothing that one of its values could not.
+    /// They hold if the pair does on plain inputs: the source reads as the target did.
+    pub fn drop_what_reads_each_input_once(&mut self) {
+        let domain = self.domain;
+        let owners: FxHashMap<Term, Term> = self
+            .members
+            .iter()
+            .flat_map(|(&base, members)| members.iter().map(move |&member| (member, base)))
+            .collect();
+        let spreads: FxHashSet<Term> = domain.sets().iter().map(|set| set.spread).collect();
+        let reads_once = |roots: &[Term]| {
+            let mut read = FxHashSet::default();
+            domain.terms().reachable(roots).into_iter().all(|term| {
+                !self.early.contains(&term)
+                    && !spreads.contains(&term)
+                    && owners.get(&term).is_none_or(|&base| read.insert(base))
+            })
+        };
+        // What is assumed, such as that two calls give one result, may tie a group to the others.
+        let is_tied = domain.variables_under(&self.assumptions).iter().any(|(_, it)| it.site.role == Role::Source);
+        if !is_tied {
+            self.groups.retain(|&group| !reads_once(&[group]));
+        } else if reads_once(&[&self.groups[..], &self.assumptions].concat()) {
+            self.groups.clear();
+        }
     }
 }

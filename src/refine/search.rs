@@ -41,6 +41,11 @@ pub struct Search<'p, 'd> {
 }
 
 fn satisfy(goal: Formula, budget: &Budget) -> Result<Option<Model>, Stop> {
+    if let Some(folder) = &goal.domain.scope().dump {
+        let text = goal.domain.terms().to_smtlib(goal.raw);
+        let file = folder.join(format!("{:016x}.smt2", digest(&text)));
+        std::fs::write(&file, text).map_err(|error| Stop::Failure(format!("{}: {error}", file.display())))?;
+    }
     if goal.never() {
         return Ok(None);
     }
@@ -291,7 +296,8 @@ impl<'p, 'd> Search<'p, 'd> {
         constants.extend([Bits::min_value(width, Sign::Signed), Bits::max_value(width, Sign::Signed)]);
         for format in [Format::HALF, Format::BFLOAT, Format::FLOAT, Format::DOUBLE, Format::QUAD] {
             let wanted = format.width() == width && (variable.kind != VariableKind::Choice(Choice::Variant));
-            let specials = [format.nan(), format.infinity(), format.one()].into_iter().filter(|_| wanted);
+            let signaling = format.infinity().or(&Bits::one(format.width()));
+            let specials = [format.nan(), signaling, format.infinity(), format.one()].into_iter().filter(|_| wanted);
             constants.extend(specials.flat_map(|bits| [bits.or(&format.sign_mask()), bits]));
         }
         let results = problem.compared.iter().map(|(_, actual)| actual.bits.raw);

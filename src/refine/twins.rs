@@ -14,6 +14,8 @@ struct Skeleton {
     hash: u64,
     of_source: bool,
     of_target: bool,
+    /// The longest way down to a choice.
+    height: u32,
 }
 
 pub struct Twins<'p, 'd> {
@@ -54,18 +56,19 @@ impl<'p, 'd> Twins<'p, 'd> {
                 VariableKind::Choice(choice) => digest((choice, node.width)),
             };
             let of_source = variable.site.role == Role::Source;
-            return Some(Skeleton { hash, of_source, of_target: !of_source });
+            return Some(Skeleton { hash, of_source, of_target: !of_source, height: 0 });
         }
         let inner = node.args.iter().filter_map(|arg| self.skeletons.get(arg).copied()).reduce(|a, b| Skeleton {
             of_source: a.of_source | b.of_source,
             of_target: a.of_target | b.of_target,
+            height: a.height.max(b.height),
             ..a
         })?;
         let mut hashes: smallvec::SmallVec<[u64; 3]> = node.args.iter().map(|&arg| self.hash(arg)).collect();
         if matches!(node.kind, Kind::Op(op) if op.commutes()) {
             hashes.sort_unstable();
         }
-        Some(Skeleton { hash: digest((&node.kind, hashes)), ..inner })
+        Some(Skeleton { hash: digest((&node.kind, hashes)), height: inner.height + 1, ..inner })
     }
 
     /// Pairs the source's terms under `source` with the target's under `target`, the largest first.
@@ -78,7 +81,8 @@ impl<'p, 'd> Twins<'p, 'd> {
                 candidates.entry(skeleton.hash).or_default().push(term);
             }
         }
-        let order = domain.terms().reachable(source);
+        let mut order = domain.terms().reachable(source);
+        order.sort_by_key(|term| self.skeletons.get(term).map(|skeleton| skeleton.height));
         for term in order.into_iter().rev() {
             let Some(skeleton) = self.skeletons.get(&term).filter(|skeleton| !skeleton.of_target) else { continue };
             let is_free = domain.variable(term).is_some_and(|variable| variable.set().is_none());

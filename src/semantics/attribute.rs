@@ -84,9 +84,6 @@ impl<D: Domain> Machine<'_, D> {
                 "nonnull" => self.poison_each(lanes, "!nonnull", |x| x.is(0)),
                 "align" => self.poison_each(lanes, "!align", |x| !self.is_aligned(x, number().max(1))),
                 "dereferenceable" | "dereferenceable_or_null" => extents.push((number(), kind.ends_with("null"))),
-                "invariant.load" | "invariant.group" => {
-                    self.approximate_if(self.truth(true), "invariant memory has no model")
-                }
                 "nofpclass" => return Err(Unsupported::new("!nofpclass")),
                 _ => {}
             }

@@ -87,7 +87,14 @@ impl<D: Domain> Machine<'_, D> {
             let given = payload(operand.bits, from, to);
             allowed | operand.bits.is_nan(from) & (fraction.equals(given) | fraction.equals(given | quiet))
         });
-        result.binary(Op::WithNan(to), allowed.select(chosen, result.literal(to.nan())))
+        // Any other NaN stands for an operand's payload, which spares a witness from knowing it.
+        let passed_on = operands.iter().rev().fold(quiet, |later, operand| {
+            let given = payload(operand.bits, from, to);
+            operand.bits.is_nan(from).select(given | given.is(0).select(quiet, fraction & quiet), later)
+        });
+        let high = chosen.extract(fraction.width(), to.width() - fraction.width());
+        let nan = high.above(allowed.select(fraction, passed_on));
+        result.binary(Op::WithNan(to), chosen.is_nan(to).select(nan, result.literal(to.nan())))
     }
 
     /// Applies `nnan`, `ninf` and `nsz` to a float result.

@@ -125,6 +125,9 @@ impl<D: Domain> Machine<'_, D> {
         if odd {
             result = x.negative().select(result.unary(Op::FNeg(format)), result);
         }
+        if matches!(intrinsic, Exp | Exp2 | Exp10 | CosH | ACos) {
+            result = result.unary(Op::FAbs(format));
+        }
         let mut invented = self.truth(true);
         for (condition, exact) in exact_cases(intrinsic, format, operands) {
             result = condition.select(exact, result);
@@ -181,7 +184,12 @@ fn exact_cases<D: Domain>(intrinsic: Intrinsic, format: Format, operands: &[Word
         Sin | Tan => vec![x_nan, (x_zero, x), (x.in_class(format, FloatClass::INFINITY), nan)],
         Cos => vec![x_nan, (x_zero, one), (x.in_class(format, FloatClass::INFINITY), nan)],
         ASin | ATan | SinH | TanH => vec![x_nan, (x_zero, x)],
-        CosH | Exp | Exp2 | Exp10 => vec![x_nan, (x_zero, one)],
+        CosH | Exp | Exp10 => vec![x_nan, (x_zero, one)],
+        Exp2 => {
+            let whole = x.unary(Op::FloatToInt(format, Sign::Signed, 32));
+            let is_whole = whole.unary(Op::IntToFloat(Sign::Signed, format)).binary(Op::FEq(format), x);
+            vec![x_nan, (is_whole, one.binary(Op::FScale(format), whole))]
+        }
         Log | Log2 | Log10 => vec![x_nan, (x.equals(one), zero), (below_zero, nan)],
         ATan2 => vec![x_nan, (y.is_nan(format), nan)],
         Pow => vec![

@@ -49,10 +49,7 @@ impl<'a, D: Domain> Machine<'a, D> {
                 smallvec![self.alloca(id, element, *align, operands.first().map(|count| count[0]))?]
             }
             Op::Store(access) if access.is_plain() => {
-                self.approximate_if(
-                    self.truth(inst.attachment("invariant.group").is_some()),
-                    "invariant memory has no model",
-                );
+                self.keep_invariant(inst, 1, operands[1][0], &operands[0]);
                 self.store(self.truth(true), operands[1][0], types[0], &operands[0], access.align)?;
                 Lanes::new()
             }
@@ -61,6 +58,7 @@ impl<'a, D: Domain> Machine<'a, D> {
                     true => self.load(self.truth(true), operands[0][0], &inst.ty, access.align)?,
                     false => self.opaque_access(inst, &types, &operands)?,
                 };
+                self.keep_invariant(inst, 0, operands[0][0], &lanes);
                 self.apply_metadata(inst, &mut lanes)?;
                 lanes
             }

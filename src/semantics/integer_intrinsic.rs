@@ -18,8 +18,10 @@ pub(super) fn checked_arithmetic(intrinsic: Intrinsic) -> Option<(Op, Op)> {
     })
 }
 
+type Join<D> = fn(Word<D>, Word<D>) -> Word<D>;
+
 /// Joins two lanes as an integer reduction does.
-pub(super) fn reduction_step<D: Domain>(intrinsic: Intrinsic) -> Option<fn(Word<D>, Word<D>) -> Word<D>> {
+pub(super) fn reduction_step<D: Domain>(intrinsic: Intrinsic) -> Option<Join<D>> {
     Some(match intrinsic {
         Intrinsic::ReduceAdd => |a, b| a + b,
         Intrinsic::ReduceMul => |a, b| a * b,

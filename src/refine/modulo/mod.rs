@@ -23,12 +23,14 @@ use rewriting::rewrite;
 
 const MOST_SAMPLES: u64 = 600;
 
+pub type Test<'a> = &'a dyn Fn(&Counterexample) -> bool;
+
 /// The checker that knows nothing of rewrite flags.
 pub struct Exact<'a> {
     /// Checks this source in place of the pair's, within this time.
     pub check: &'a dyn Fn(Side, Duration) -> Verdict,
     /// Refutes the pair on these inputs, by a difference that the test accepts.
-    pub replay: &'a dyn Fn(&Inputs, &dyn Fn(&Counterexample) -> bool) -> Verdict,
+    pub replay: &'a dyn Fn(&Inputs, Test) -> Verdict,
 }
 
 fn doubt(why: String) -> Verdict {

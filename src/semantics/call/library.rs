@@ -9,70 +9,32 @@ use crate::semantics::memory::{Fill, Kind, Place, Space};
 use crate::semantics::{Choice, Domain, Input, Lane, Lanes, Machine, Role, Unsupported, Word};
 use crate::smt::Op;
 
-/// Math functions that never set `errno`, then those that may. Each also has forms that end in `f` and `l`.
-const EXACT_MATH: &str = "fabs copysign floor ceil trunc rint nearbyint round roundeven fmin fmax";
-const ERRNO_MATH: &str =
-    "sqrt fma ldexp sin cos tan asin acos atan atan2 sinh cosh tanh pow exp exp2 exp10 log log2 log10";
-
-/// The other functions of which LLVM knows more than their declarations say.
-const UNMODELLED: &str = "abort abs access acosh aligned_alloc asinh atanh atof atoi atol atoll bcmp bcopy bzero cabs calloc cbrt \
-    cospi erf exit expm1 fclose fdim fdopen feof ferror fflush ffs ffsl ffsll fgetc fgets fiprintf fls flsl flsll fmaximum_num \
-    fminimum_num fmod fopen fprintf fputc fputs fread free frexp fscanf fwrite getc getchar getenv htonl htons hypot ilogb iprintf \
-    isascii isdigit labs llabs llrint llround log1p logb lrint lround malloc memalign modf nan nextafter nexttoward ntohl ntohs \
-    perror posix_memalign printf putc putchar puts qsort read realloc reallocf remainder remquo scalbln scalbn scanf sincos sinpi \
-    siprintf snprintf sprintf sscanf stpcpy stpncpy tgamma toascii valloc vfprintf vprintf vsnprintf vsprintf write";
-
-fn lists(list: &str, name: &str) -> bool {
-    list.split_ascii_whitespace().any(|word| word == name)
-}
-
-/// Whether LLVM may rewrite a call of this name by what it knows of the function.
-pub fn may_be_known(name: &str) -> bool {
-    let name = name.trim_end_matches("_unlocked");
-    let families = ["__", "_Zn", "_Zd", "??", "str", "mem", "wcs", "wmem", "objc_"];
-    let is_listed = |name| [EXACT_MATH, ERRNO_MATH, UNMODELLED].iter().any(|list| lists(list, name));
-    families.iter().any(|prefix| name.starts_with(prefix))
-        || is_listed(name)
-        || name.strip_suffix(['f', 'l']).is_some_and(is_listed)
-}
-
 pub fn allocates(call: &Call) -> bool {
     matches!(&call.callee, Callee::Global(name) if matches!(&**name, "malloc" | "calloc" | "realloc"))
 }
 
-/// The intrinsic that a math function is, if it has the function's type and sets no `errno`.
-fn math_intrinsic<D: Domain>(name: &str, invocation: &Invocation<D>) -> Option<Intrinsic> {
-    let stem = match invocation.inst.ty.format()?.width() {
-        32 => name.strip_suffix('f')?,
-        64 => name,
-        _ => name.strip_suffix('l')?,
-    };
-    let is_pure = invocation.rules_out(Deed::Accesses(Access::WRITE))
-        && invocation.rules_out(Deed::AccessesHidden(Access::WRITE));
-    let intrinsic = match stem {
-        "fmin" => Intrinsic::MinNum,
-        "fmax" => Intrinsic::MaxNum,
-        _ => stem.parse().ok().filter(|_| lists(EXACT_MATH, stem) || is_pure && lists(ERRNO_MATH, stem))?,
-    };
-    intrinsic.accepts(&invocation.call.ty).then_some(intrinsic)
-}
-
 impl<'a, D: Domain> Machine<'a, D> {
+    /// The callee's name, if LLVM may take it for the C library's function.
+    pub(super) fn library_name(&self, invocation: &Invocation<'a, D>) -> Option<&'a str> {
+        let callee = invocation.declaration.filter(|callee| callee.is_declaration())?;
+        let (name, caller) = (&*callee.name, &self.frame.function.attrs.function);
+        let is_disabled = invocation.has("nobuiltin") && !invocation.has("builtin")
+            || caller.string("no-builtins").or(caller.string(&format!("no-builtin-{name}"))).is_some();
+        (!is_disabled && invocation.call.bundles.is_empty() && name != "errno").then_some(name)
+    }
+
     /// `None` if the callee has no model.
-    pub(super) fn library_call(&mut self, invocation: &Invocation<'a, D>) -> Result<Option<Lanes<D>>, Unsupported> {
-        let Some(callee) = invocation.declaration.filter(|callee| callee.is_declaration() && !callee.variadic) else {
+    pub(super) fn library_call(&mut self, invocation: &mut Invocation<'a, D>) -> Result<Option<Lanes<D>>, Unsupported> {
+        invocation.unfortify(|pointer| Some(self.literal(pointer)?.len() as u64 + 1));
+        if let Some(result) = self.output_function(invocation)? {
+            return Ok(Some(result));
+        }
+        let (Some(name), None, inst) = (invocation.library, invocation.variadic, invocation.inst) else {
             return Ok(None);
         };
-        let (name, caller, inst) = (&*callee.name, &self.frame.function.attrs.function, invocation.inst);
-        let is_disabled = invocation.has("nobuiltin") && !invocation.has("builtin");
-        if is_disabled
-            || caller.string("no-builtins").or(caller.string(&format!("no-builtin-{name}"))).is_some()
-            || !invocation.call.bundles.is_empty()
-        {
-            return Ok(None);
-        }
-        if let Some(intrinsic) = math_intrinsic(name, invocation) {
-            return self.intrinsic(intrinsic, inst.flags, &inst.ty, &invocation.types, &invocation.arguments).map(Some);
+        let invocation = &*invocation;
+        if let Some(result) = self.math_function(name, invocation)? {
+            return Ok(Some(result));
         }
         // One letter for the result and for each parameter: pointer, size, other integer, or void.
         let letter = |ty: &Type| match ty {
@@ -101,6 +63,10 @@ impl<'a, D: Domain> Machine<'a, D> {
                 self.memcpy([x(0), x(1), x(2)], [1, 1], name == "memmove")?;
                 x(0)
             }
+            ("mempcpy", "pppz") if writes => {
+                self.memcpy([x(0), x(1), x(2)], [1, 1], false)?;
+                Lane { bits: x(0).bits + x(2).bits, ..x(0) }
+            }
             ("memset", "ppiz" | "ppzz") if writes => {
                 self.memset(x(0), x(1), x(2), 1);
                 x(0)
@@ -120,6 +86,7 @@ impl<'a, D: Domain> Machine<'a, D> {
                 return self.integer_intrinsic(Intrinsic::Abs, width, &[lane, Lane::defined(self.truth(true))]);
             }
             "ffs" | "ffsl" | "ffsll" => x.is(0).select(x, x.unary(Op::TrailingZeros) + x.number(1)),
+            "fls" | "flsl" | "flsll" => x.number(x.width()) - x.unary(Op::LeadingZeros),
             "toascii" => x & x.number(0x7f),
             "isascii" => x.below(x.number(0x80)),
             "isdigit" => (x - x.number(b'0')).below(x.number(10)),

@@ -1,7 +1,11 @@
 //! Calls: of intrinsics, of the C library, of functions that the module defines, and of unknown ones.
 
+mod known;
 mod library;
+mod literal;
+mod math;
 mod opaque;
+mod output;
 mod promise;
 mod string;
 
@@ -12,20 +16,29 @@ use smallvec::smallvec;
 
 use super::setting::is_interposable;
 use super::{Domain, Exit, Flow, Frame, Lane, Lanes, Machine, Unsupported, digest};
-use crate::ir::{Attrs, Call, Callee, Flags, Function, Inst, InstId, Intrinsic, Op, Type};
+use crate::ir::{Attrs, Call, Callee, Flags, Function, Inst, InstId, Intrinsic, Op, Type, Value};
 use crate::num::Sign;
 
 /// How deep calls of defined functions are followed.
 const DEEPEST_CALL: usize = 6;
 
 /// A call, with what its operands evaluated to.
+#[derive(Clone)]
 pub(super) struct Invocation<'a, D: Domain> {
     id: InstId,
     inst: &'a Inst,
     call: &'a Call,
     declaration: Option<&'a Function>,
+    /// The C library's function that it calls, which may be a simpler one than it names.
+    library: Option<&'a str>,
+    habits: Option<known::Habits>,
     types: Vec<&'a Type>,
     arguments: Vec<Lanes<D>>,
+    /// By argument: its place among the instruction's operands, if it has one.
+    positions: Vec<Option<usize>>,
+    /// How many arguments go to an ellipsis, if there is one.
+    variadic: Option<usize>,
+    result: &'a Type,
 }
 
 impl<'a, D: Domain> Invocation<'a, D> {
@@ -42,7 +55,28 @@ impl<'a, D: Domain> Invocation<'a, D> {
     }
 
     fn argument_attributes(&self, index: usize) -> impl Iterator<Item = &'a Attrs> + Clone {
-        self.attributes(move |attrs| attrs.params.get(index))
+        let position = self.positions[index];
+        self.attributes(move |attrs| attrs.params.get(position?))
+    }
+
+    fn operand(&self, index: usize) -> Option<&'a Value> {
+        self.inst.operands.get((*self.positions.get(index)?)?)
+    }
+
+    /// Makes it a call of another function of the C library, with these of its arguments.
+    fn redirect(&mut self, name: &'a str, kept: &[usize]) {
+        self.variadic = self.variadic.filter(|_| name.ends_with("printf"));
+        self.library = Some(name);
+        self.types = kept.iter().map(|&index| self.types[index]).collect();
+        self.arguments = kept.iter().map(|&index| self.arguments[index].clone()).collect();
+        self.positions = kept.iter().map(|&index| self.positions[index]).collect();
+        self.habits = self.find_habits();
+    }
+
+    fn push_argument(&mut self, ty: &'a Type, lane: Lane<D>) {
+        self.types.push(ty);
+        self.arguments.push(smallvec![lane]);
+        self.positions.push(None);
     }
 
     fn has(&self, keyword: &str) -> bool {
@@ -71,14 +105,22 @@ impl<'a, D: Domain> Machine<'a, D> {
         let call = inst.op.call().expect("the instruction is a call");
         let declaration = if let Callee::Global(name) = &call.callee { self.module.functions.get(name) } else { None };
         let types = inst.operands[..call.argument_count()].iter().map(|operand| function.type_of(operand)).collect();
-        Invocation {
+        let mut invocation = Invocation {
             id,
             inst,
             call,
             declaration: declaration.filter(|callee| callee.ty() == *call.ty),
+            library: None,
+            habits: None,
             types,
             arguments,
-        }
+            positions: (0..call.argument_count()).map(Some).collect(),
+            variadic: call.ty.variadic.then(|| call.argument_count() - call.ty.params.len()),
+            result: &inst.ty,
+        };
+        invocation.library = self.library_name(&invocation);
+        invocation.habits = invocation.find_habits();
+        invocation
     }
 
     pub(super) fn call(&mut self, id: InstId, operands: Vec<Lanes<D>>) -> Result<Flow<'a, D>, Unsupported> {
@@ -105,7 +147,8 @@ impl<'a, D: Domain> Machine<'a, D> {
                 self.known_intrinsic(Intrinsic::Assume, &invocation)?
             }
             Callee::Intrinsic(intrinsic) if call.bundles.is_empty() => self.known_intrinsic(*intrinsic, &invocation)?,
-            _ => self.library_call(&invocation)?,
+            Callee::Global(name) if name.starts_with("llvm.") => self.unlisted_intrinsic(name, &invocation),
+            _ => self.library_call(&mut invocation)?,
         };
         let result = match (result, invocation.declaration) {
             (Some(result), _) => result,
@@ -113,7 +156,9 @@ impl<'a, D: Domain> Machine<'a, D> {
                 return Ok(Flow::Enter(callee, invocation.arguments));
             }
             (None, _) => {
-                let result = self.opaque_call(&invocation, &extra, &mut unwinds)?;
+                self.require_accessible(&mut invocation);
+                let mut result = self.opaque_call(&invocation, &extra, &mut unwinds)?;
+                self.settle_trivial_scan(&invocation, &mut result)?;
                 self.under_fast_math_flags(&invocation, result)?
             }
         };
@@ -205,6 +250,23 @@ impl<'a, D: Domain> Machine<'a, D> {
             _ => return self.intrinsic(intrinsic, inst.flags, &inst.ty, &invocation.types, arguments).map(Some),
         }
         Ok(Some(Lanes::new()))
+    }
+
+    /// `None` for one that is as opaque as any call.
+    fn unlisted_intrinsic(&mut self, name: &str, invocation: &Invocation<'a, D>) -> Option<Lanes<D>> {
+        let is = |stem: &str, arity| {
+            name["llvm.".len()..].starts_with(stem) && invocation.types == vec![invocation.result; arity]
+        };
+        if is("launder.invariant.group", 1) || is("strip.invariant.group", 1) || is("ssa.copy", 1) {
+            return Some(invocation.arguments[0].clone());
+        }
+        let carryless_product = |x: &[Lane<D>]| {
+            let (a, b) = (x[0].bits, x[1].bits);
+            let shifted = (0..a.width()).map(|bit| b.extract(bit, 1).select(a << a.number(bit), a.number(0)));
+            Lane::of(shifted.fold(a.number(0), |sum, next| sum ^ next), x)
+        };
+        (is("clmul.", 2) && invocation.result.int_width().is_some())
+            .then(|| self.each_lane(&invocation.arguments, |_, x| carryless_product(x)))
     }
 
     fn assume_bundles(&mut self, call: &Call, mut operands: &[Lanes<D>]) -> Result<(), Unsupported> {

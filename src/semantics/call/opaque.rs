@@ -76,7 +76,10 @@ impl<'a, D: Domain> Machine<'a, D> {
             arguments.push(lane);
         }
         let (name, address) = match &call.callee {
-            Callee::Global(name) => (format!("@{name}").into(), self.global(name).ok().map(|pointer| pointer.bits)),
+            Callee::Global(name) => {
+                let called = invocation.library.unwrap_or(name);
+                (format!("@{called}").into(), self.global(name).ok().filter(|_| called == &**name).map(|it| it.bits))
+            }
             Callee::Intrinsic(intrinsic) => (format!("@llvm.{intrinsic}").into(), None),
             Callee::Asm(text) => (text.clone(), None),
             Callee::Indirect => {
@@ -89,7 +92,8 @@ impl<'a, D: Domain> Machine<'a, D> {
                 ("".into(), Some(pointer.bits))
             }
         };
-        let signature = digest((&call.ty, &argument_types, &call.convention, &call.bundles));
+        let signature =
+            digest((invocation.result, invocation.variadic, &argument_types, &call.convention, &call.bundles));
         let is_observable = [Deed::Accesses(Access::WRITE), Deed::AccessesHidden(Access::WRITE)]
             .iter()
             .any(|&deed| !invocation.rules_out(deed));
@@ -117,7 +121,10 @@ impl<'a, D: Domain> Machine<'a, D> {
         self.leave_if(Exit::Diverge, never_returns, Lanes::new());
         *unwinds = conduct(self, always, Deed::Unwinds);
         self.state.thrown = unwinds.select(effect, self.state.thrown);
-        self.returned_by(effect, &invocation.inst.ty, &known)
+        if invocation.habits.is_some_and(|habits| habits.returns_first()) {
+            return Ok(invocation.arguments[0].clone());
+        }
+        self.returned_by(effect, invocation.result, &known)
     }
 
     /// A volatile or atomic access, or a fence: an observable event that may do anything to memory.
@@ -163,7 +170,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         let why = match &invocation.call.callee {
             Callee::Global(name) if name.starts_with("llvm.") => "an intrinsic has no model",
             Callee::Global(_) if invocation.declaration.is_none() => "a call's type is not its callee's",
-            Callee::Global(name) if super::library::may_be_known(name) => "a library function has no model",
+            Callee::Global(name) if super::known::may_be_known(name) => "a library function has no model",
             Callee::Global(_) if invocation.declaration.is_some_and(|callee| !callee.is_declaration()) => {
                 "a call is not followed into its body"
             }

@@ -53,7 +53,10 @@ impl<D: Domain> Invocation<'_, D> {
         };
         let writes_nothing = || denies(|all| all.other | all.argument | hidden(all), Access::WRITE);
         let intrinsic = self.inst.op.intrinsic();
+        let only_sets_errno = self.library == Some("errno");
         match deed {
+            _ if self.habits.is_some_and(|habits| habits.rules_out(deed)) => true,
+            Deed::Unwinds | Deed::NeverReturns | Deed::Frees | Deed::Synchronizes if only_sets_errno => true,
             Deed::IsUndefined => !self.has("speculatable"),
             Deed::Unwinds => self.has("nounwind") || intrinsic.is_some(),
             Deed::NeverReturns => {

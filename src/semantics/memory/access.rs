@@ -157,7 +157,7 @@ impl<D: Domain> Machine<'_, D> {
         lanes: &[Lane<D>],
         align: Option<u64>,
     ) -> Result<(), Unsupported> {
-        let bytes = self.to_bytes(ty, lanes)?;
+        let bytes = self.bytes_of(ty, lanes)?;
         let align = align.unwrap_or_else(|| self.layout.abi_align(ty));
         let (mut at, _) =
             self.access(when, pointer, self.memory.size_word(bytes.len() as u64), align, ir::Access::WRITE);

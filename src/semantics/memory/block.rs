@@ -85,7 +85,7 @@ impl<D: Domain> Memory<D> {
         })
     }
 
-    pub(in crate::semantics) fn is_kind(&self, block: Word<D>, wanted: impl Fn(Kind) -> bool) -> Word<D> {
+    pub fn is_kind(&self, block: Word<D>, wanted: impl Fn(Kind) -> bool) -> Word<D> {
         self.by_block(block, |object| Some(self.never.number(wanted(object.kind))), || self.never)
     }
 
@@ -118,9 +118,13 @@ impl<D: Domain> Memory<D> {
         };
         self.by_block(block, known, || {
             let (start, end) = self.bounds(block);
-            let fits =
-                if size.never() { address.at_most(end) } else { address.at_most(end) & size.at_most(end - address) };
-            !block.is(0) & self.is_well_formed(start, end) & start.at_most(address) & fits
+            // As signs of distances, the tests at two offsets from one pointer are plainly related.
+            let (before, after) = (address - start, end - address);
+            let mut fits = !before.negative() & !after.negative();
+            if !size.never() {
+                fits &= !size.negative() & !(after - size).negative();
+            }
+            !block.is(0) & self.is_well_formed(start, end) & fits
         })
     }
 

@@ -41,7 +41,7 @@ impl<D: Domain> Machine<'_, D> {
     }
 
     /// Padding is undef.
-    pub(in crate::semantics) fn to_bytes(
+    pub(in crate::semantics) fn bytes_of(
         &mut self,
         ty: &Type,
         mut lanes: &[Lane<D>],

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{EFFECT_WIDTH, Memory, Space, State};
 use crate::num::{Bits, Sign};
 use crate::semantics::value::TAG_WIDTH;
-use crate::semantics::{BLOCK_WIDTH, Domain, Input, Lane, Site, Word};
+use crate::semantics::{BLOCK_WIDTH, Domain, Input, Lane, Note, Site, Word};
+
+const LARGEST_INDEXED: usize = 512;
 
 #[derive(Clone, Copy)]
 pub struct Place<D: Domain> {
@@ -83,6 +85,8 @@ struct Reader<'m, D: Domain> {
     /// How many of the bytes need their provenance.
     origins: usize,
     site: Site,
+    /// Whether the bytes are known to lie outside all writes of a constant size.
+    is_unwritten: bool,
     merged: FxHashMap<usize, Bytes<D>>,
 }
 
@@ -93,6 +97,17 @@ enum Layer<'m, D: Domain> {
     Bytes(Vec<Overwrite<D>>),
     /// Of calls in a row: whether any wrote the block, the last that did, and what the latest could point to.
     Clobbers(Word<D>, Word<D>, &'m Reach<D>),
+}
+
+impl<D: Domain> Change<D> {
+    /// Of a write of a constant size: the change before it, its place and its size.
+    fn sized_write(&self) -> Option<(&usize, Place<D>, u64)> {
+        match self {
+            Change::Store { before, at, bytes } => Some((before, *at, bytes.len() as u64)),
+            Change::Fill { before, at, size, .. } => Some((before, *at, size.known_u64()?)),
+            _ => None,
+        }
+    }
 }
 
 impl<D: Domain> Place<D> {
@@ -115,7 +130,32 @@ impl<D: Domain> Place<D> {
 impl<D: Domain> Memory<D> {
     /// The bytes from this place on. Only the first `origins` of them are sure to have their provenance.
     pub fn read(&self, state: &State<D>, site: Site, at: Place<D>, count: usize, origins: usize) -> Bytes<D> {
-        Reader { memory: self, at, count, origins, site, merged: FxHashMap::default() }.after(state.contents)
+        Reader { memory: self, at, count, origins, site, is_unwritten: false, merged: FxHashMap::default() }
+            .after(state.contents)
+    }
+
+    /// The byte at a place outside all that [`Memory::writes`] lists.
+    pub fn read_unwritten(&self, state: &State<D>, site: Site, at: Place<D>) -> Lane<D> {
+        Reader { memory: self, at, count: 1, origins: 1, site, is_unwritten: true, merged: FxHashMap::default() }
+            .after(state.contents)[0]
+    }
+
+    /// The writes of a constant size on the way to this state, unless the way has more than `most` changes.
+    pub fn writes(&self, state: &State<D>, most: usize) -> Option<Vec<(Place<D>, u64)>> {
+        let (mut writes, mut pending, mut seen) = (Vec::new(), vec![state.contents], FxHashSet::default());
+        while let Some(position) = pending.pop() {
+            let change = &self.log[position];
+            match change {
+                _ if !seen.insert(position) => continue,
+                _ if seen.len() > most => return None,
+                &Change::Either(_, then, otherwise) => pending.extend([then, otherwise]),
+                Change::Store { before, .. } | Change::Fill { before, .. } => pending.push(*before),
+                Change::Clobber { before, .. } | Change::Forget { before, .. } => pending.push(*before),
+                Change::Start | Change::Life { .. } | Change::Frees { .. } => {}
+            }
+            writes.extend(change.sized_write().map(|(_, at, size)| (at, size)));
+        }
+        Some(writes)
     }
 
     pub(in crate::semantics) fn change(&mut self, state: &mut State<D>, change: impl FnOnce(usize) -> Change<D>) {
@@ -149,6 +189,12 @@ impl<'m, D: Domain> Reader<'m, D> {
             let (before, overwrites) = match &memory.log[position] {
                 _ if !settled.contains(&false) => {
                     break vec![Lane::defined(memory.never.literal(Bits::zero(8))); self.count];
+                }
+                change
+                    if self.is_unwritten
+                        && let Some((before, ..)) = change.sized_write() =>
+                {
+                    (before, Vec::new())
                 }
                 Change::Store { before, at, bytes } => (before, self.stored(at, bytes)),
                 Change::Fill { before, at, size, with } => (before, self.filled(*before, at, *size, with)),
@@ -229,7 +275,7 @@ impl<'m, D: Domain> Reader<'m, D> {
             Fill::Copy(from) => {
                 let address = from.address + (self.at.address - at.address);
                 let at = Place { address, align: from.align.min(at.align).min(self.at.align), ..from };
-                Reader { at, merged: FxHashMap::default(), ..*self }.after(before)
+                Reader { at, is_unwritten: false, merged: FxHashMap::default(), ..*self }.after(before)
             }
         };
         covered.into_iter().zip(bytes).enumerate().map(|(index, (when, byte))| (index, when, byte)).collect()
@@ -291,6 +337,15 @@ impl<'m, D: Domain> Reader<'m, D> {
         // A local object is filled when it is made, so a defined read of one never gets here.
         let mut bytes = self.left_by(effect, &[]);
         for (at, contents) in memory.constants.values().filter(|_| !Space::Constant.holds(block).never()) {
+            // To index a large table costs more than to know only that both functions have the same one.
+            if contents.len() > LARGEST_INDEXED && self.at.distance_from(at).is_none() {
+                block.domain.note(
+                    Note::Approximation,
+                    at.block.equals(block).raw,
+                    "a constant global is too large to index",
+                );
+                continue;
+            }
             bytes = self.overlaid(bytes, Layer::Bytes(self.stored(at, contents)));
         }
         bytes

@@ -9,6 +9,7 @@ mod block;
 mod bytes;
 mod contents;
 mod escape;
+mod invariant;
 mod pointer;
 mod resume;
 
@@ -85,6 +86,7 @@ pub struct Memory<D: Domain> {
     /// The blocks that no call frees.
     lasting: Vec<Word<D>>,
     pub accesses: Vec<Access<D>>,
+    invariants: Vec<invariant::Invariant<D>>,
 }
 
 impl<D: Domain> State<D> {
@@ -111,6 +113,7 @@ impl<D: Domain> Memory<D> {
             holdings: Vec::new(),
             lasting: Vec::new(),
             accesses: Vec::new(),
+            invariants: Vec::new(),
         }
     }
 

@@ -54,7 +54,7 @@ impl<D: Domain> Machine<'_, D> {
             } else if !self.memory.constants.contains_key(&global.number) {
                 let bytes = self.aside(global.number.into(), |machine| {
                     let lanes = machine.constant(contents)?;
-                    machine.to_bytes(contents.ty(), &lanes)
+                    machine.bytes_of(contents.ty(), &lanes)
                 })?;
                 self.memory.constants.insert(global.number, (Place::of(self.global(name)?, global.align), bytes));
             }

@@ -1,0 +1,302 @@
+//! Shows that undef inputs change nothing about a pair whose functions differ only in small expressions.
+//!
+//! Each use reads undef anew, which turns a graph into a tree of exponential size. But every instruction is
+//! monotonic: if its operands are refined, so is its result. So it is enough to prove each local rewrite by itself.
+
+use std::time::{Duration, Instant};
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::decide::Pair;
+use super::{Options, Side, Verdict};
+use crate::encode::{Scope, Symbolic};
+use crate::ir::{Attr, Attrs, BinaryOp, Callee, CastOp, Cfg, Function, Inst, InstId, Op, Param, Type, Value};
+use crate::num::Bits;
+use crate::semantics::{Lanes, Role, digest};
+use crate::smt::{Kind, Model, Terms};
+
+/// Below this many reads of undef, the whole pair is no harder than its parts.
+const FEWEST_READS: u64 = 64;
+const SAMPLES: u64 = 6;
+const MOST_CANDIDATES: usize = 3;
+/// How many instructions a local rewrite may have on each side, and how far it may look past what it changes.
+const LARGEST_REWRITE: usize = 16;
+const MOST_CONTEXT: usize = 3;
+
+struct Congruence<'p, 'a> {
+    pair: &'p Pair<'a>,
+    source: &'a Function,
+    target: &'a Function,
+    /// For each instruction of the source, a value of the target that refines it.
+    images: FxHashMap<InstId, Value>,
+    deadline: Instant,
+}
+
+/// Whether it is worth trying, and holds. Takes for granted that the pair holds where no input is undef.
+pub fn holds(pair: &Pair, undef_arguments: &[bool]) -> bool {
+    let (source, target, now) = (pair.source.function, pair.target.function, Instant::now());
+    let deadline = now + pair.budget.deadline.saturating_duration_since(now) / 2;
+    reads(source, undef_arguments).max(reads(target, undef_arguments)) >= FEWEST_READS
+        && (&source.attrs.params, &source.attrs.function) == (&target.attrs.params, &target.attrs.function)
+        && source.blocks.len() == target.blocks.len()
+        && !pair.setting.inlines
+        && Congruence { pair, source, target, images: FxHashMap::default(), deadline }.prove().is_some()
+}
+
+fn in_order(function: &Function) -> Vec<InstId> {
+    Cfg::new(function).order().iter().flat_map(|&block| function[block].insts.iter().copied()).collect()
+}
+
+/// The most reads of these arguments that one value makes.
+fn reads(function: &Function, arguments: &[bool]) -> u64 {
+    let mut counts = vec![0u64; function.insts.len()];
+    for id in in_order(function) {
+        let count = |operand: &Value| match operand {
+            Value::Param(index) => arguments[*index as usize].into(),
+            Value::Inst(id) => counts[id.index()],
+            Value::Const(_) => 0,
+        };
+        counts[id.index()] = function[id].operands.iter().map(count).fold(0, u64::saturating_add);
+    }
+    counts.into_iter().max().unwrap_or(0)
+}
+
+/// Whether its result follows from its operands alone, and it is never undefined.
+fn is_pure(inst: &Inst) -> bool {
+    use Op::*;
+    match &inst.op {
+        Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem) => false,
+        Cast(op) => !matches!(op, CastOp::PtrToInt | CastOp::IntToPtr),
+        Binary(_) | Float(_) | FNeg | ICmp(_) | FCmp(_) | Select | GetElementPtr(_) => true,
+        ExtractElement | InsertElement | Shuffle(_) | ExtractValue(_) | InsertValue(_) => true,
+        Call(call) => {
+            let mut attrs = call.attrs.params.iter().chain([&call.attrs.result]);
+            inst.op.intrinsic().is_some()
+                && inst.ty != Type::Void
+                && inst.attachment("noundef").is_none()
+                && !call.ty.params.iter().any(Type::is_pointer)
+                && !attrs.any(|attrs| attrs.has("noundef"))
+        }
+        _ => false,
+    }
+}
+
+impl Congruence<'_, '_> {
+    fn prove(&mut self) -> Option<()> {
+        let (source, target) = (self.source, self.target);
+        let mut effects = Vec::new();
+        for (old, new) in source.blocks.iter().zip(&target.blocks) {
+            let old: Vec<_> = old.insts.iter().copied().filter(|&id| !is_pure(&source[id])).collect();
+            let new: Vec<_> = new.insts.iter().copied().filter(|&id| !is_pure(&target[id])).collect();
+            (old.len() == new.len()).then_some(())?;
+            effects.extend(old.into_iter().zip(new));
+        }
+        effects.iter().all(|&(old, new)| self.is_same_operation(&source[old], &target[new])).then_some(())?;
+        self.images.extend(effects.iter().map(|&(old, new)| (old, new.into())));
+        self.find_images()?;
+        let keeps_result = source.attrs.result == target.attrs.result;
+        let is_refined = |&(old, new): &(InstId, InstId)| {
+            let is_result = source[old].op == Op::Ret;
+            source[old].operands.iter().zip(&target[new].operands).all(|(old, new)| {
+                self.image(old).as_ref() == Some(new) && (keeps_result || !is_result)
+                    || self.is_rewritten_to(old, new, is_result)
+            })
+        };
+        effects.iter().all(is_refined).then_some(())
+    }
+
+    fn is_same_operation(&self, old: &Inst, new: &Inst) -> bool {
+        let modules = [self.pair.source.module, self.pair.target.module];
+        let keeps = |(kind, node): &(_, _)| {
+            let kind: &crate::ir::Name = kind;
+            matches!(&**kind, "dbg" | "tbaa" | "prof" | "llvm.loop")
+                || old.attachment(kind).is_some_and(|had| modules[0].tuple(had) == modules[1].tuple(node))
+        };
+        let callee = |side: usize| match &old.op.call()?.callee {
+            Callee::Global(name) => Some(&modules[side].functions.get(name)?.attrs),
+            _ => None,
+        };
+        (&old.op, &old.ty, &old.blocks, old.operands.len()) == (&new.op, &new.ty, &new.blocks, new.operands.len())
+            && old.flags.contains(new.flags)
+            && new.metadata.iter().all(keeps)
+            && callee(0) == callee(1)
+    }
+
+    fn image(&self, value: &Value) -> Option<Value> {
+        value.inst().map_or_else(|| Some(value.clone()), |id| self.images.get(&id).cloned())
+    }
+
+    fn find_images(&mut self) -> Option<()> {
+        let (source, target) = (self.source, self.target);
+        let [old_prints, new_prints] = self.fingerprints()?;
+        let mut by_operands: FxHashMap<(&Op, &[Value]), Vec<InstId>> = FxHashMap::default();
+        let mut by_print: FxHashMap<u64, Vec<InstId>> = FxHashMap::default();
+        for id in in_order(target).into_iter().filter(|&id| is_pure(&target[id])) {
+            by_operands.entry((&target[id].op, &target[id].operands)).or_default().push(id);
+            by_print.entry(new_prints[id.index()]).or_default().push(id);
+        }
+        let (mut latest, mut misses) = (0, 0);
+        for id in in_order(source).into_iter().filter(|&id| is_pure(&source[id])) {
+            let inst = &source[id];
+            let operands: Option<SmallVec<[Value; 2]>> = inst.operands.iter().map(|each| self.image(each)).collect();
+            let swapped = operands.iter().filter(|_| commutes(&inst.op)).map(|x| [x[1].clone(), x[0].clone()].into());
+            let alike = operands.iter().cloned().chain(swapped).find_map(|operands: SmallVec<[Value; 2]>| {
+                let found = by_operands.get(&(&inst.op, &operands[..]))?;
+                found
+                    .iter()
+                    .copied()
+                    .filter(|&new| self.is_same_operation(inst, &target[new]))
+                    .min_by_key(|new| new.0.abs_diff(latest + 1))
+            });
+            let image = alike.map(Value::Inst).or_else(|| {
+                let mut near = by_print.get(&old_prints[id.index()]).cloned().unwrap_or_default();
+                near.retain(|&new| target[new].ty == inst.ty);
+                near.sort_by_key(|new| new.0.abs_diff(latest + 1));
+                let mut near = near.into_iter().take(MOST_CANDIDATES).map(Value::Inst);
+                near.find(|new| self.is_rewritten_to(&id.into(), new, false))
+            });
+            misses = if image.is_some() { 0 } else { misses + 1 };
+            (misses < 8 * LARGEST_REWRITE && Instant::now() < self.deadline).then_some(())?;
+            latest = image.as_ref().and_then(Value::inst).map_or(latest, |new| new.0.max(latest));
+            self.images.extend(image.map(|new| (id, new)));
+        }
+        Some(())
+    }
+
+    /// For each instruction of each side, a digest of its bits on a few inputs.
+    fn fingerprints(&self) -> Option<[Vec<u64>; 2]> {
+        let domain = Symbolic::new(Terms::new(), Scope::default());
+        let [source, target] = [Role::Source, Role::Target].map(|role| self.pair.encode(&domain, role).ok());
+        let (sides, terms) = ([source?.run.values, target?.run.values], domain.terms());
+        let mut prints = sides.each_ref().map(|values| vec![0; values.len()]);
+        for sample in 0..SAMPLES {
+            let mut model = Model::default();
+            for (term, _) in domain.inputs() {
+                let node = terms.node(term);
+                if let (Kind::Symbol(symbol), true) = (&node.kind, node.args.is_empty() && node.width > 1) {
+                    // Small numbers too, so that shifts and comparisons go both ways.
+                    let random = u128::from(digest((sample, symbol)) >> (sample % 2 * 60));
+                    model.set(*symbol, &[], Bits::new(128, random).resize(node.width, crate::num::Sign::Unsigned));
+                }
+            }
+            for (values, prints) in sides.iter().zip(&mut prints) {
+                let roots: Vec<_> = values.iter().flatten().map(|lane| lane.bits.raw).collect();
+                let mut bits = model.evaluate(&terms, &roots).into_iter();
+                for (lanes, print) in values.iter().map(Lanes::len).zip(prints) {
+                    *print = bits.by_ref().take(lanes).fold(*print, |print, bits| digest((print, bits)));
+                }
+            }
+        }
+        Some(prints)
+    }
+
+    /// Whether `new` refines `old` by a rewrite of a few instructions, whatever their operands hold.
+    fn is_rewritten_to(&self, old: &Value, new: &Value, is_result: bool) -> bool {
+        let mut inner: FxHashSet<InstId> = old.inst().filter(|&id| is_pure(&self.source[id])).into_iter().collect();
+        for _ in 0..=MOST_CONTEXT {
+            let Some(before) = Cone::of(self.source, old, |id| inner.contains(&id) || !self.images.contains_key(&id))
+            else {
+                return false;
+            };
+            let given: IndexSet<Value> = before.leaves.iter().filter_map(|leaf| self.image(leaf)).collect();
+            let after = Cone::of(self.target, new, |id| !given.contains(&Value::Inst(id)));
+            if after.is_some_and(|after| self.refines([&before, &after], given, is_result)) {
+                return true;
+            }
+            let count = inner.len();
+            inner.extend(before.leaves.iter().filter_map(Value::inst).filter(|&id| is_pure(&self.source[id])));
+            if inner.len() == count {
+                break;
+            }
+        }
+        false
+    }
+
+    /// Checks the two cones as functions of the target's values that they start from.
+    fn refines(&self, [before, after]: [&Cone; 2], mut given: IndexSet<Value>, is_result: bool) -> bool {
+        given.extend(after.leaves.iter().cloned());
+        let types = given.iter().map(|value| self.target.type_of(value));
+        let mut header = Function::new(
+            "part".into(),
+            self.source.type_of(&before.root).clone(),
+            types.map(|ty| Param { ty: ty.clone(), name: None }).collect(),
+        );
+        if header.params.iter().any(|param| param.ty.is_pointer()) {
+            return false;
+        }
+        let modes = self.source.attrs.function.iter().filter(|attr| matches!(attr, Attr::String(..)));
+        header.attrs.function = Attrs(modes.cloned().collect());
+        for (attrs, value) in header.attrs.params.iter_mut().zip(&given) {
+            if let Value::Param(index) = value {
+                let own = self.source.attrs.params[*index as usize].iter();
+                attrs.0.extend(own.filter(|attr| !matches!(attr, Attr::Flag(name) if &**name == "returned")).cloned());
+            }
+        }
+        let parameter = |value: &Value| given.get_index_of(value).map(|index| Value::Param(index as u32));
+        let mut old = before.function(self.source, header.clone(), |leaf| parameter(&self.image(leaf)?));
+        let mut new = after.function(self.target, header, parameter);
+        if is_result {
+            (old.attrs.result, new.attrs.result) = (self.source.attrs.result.clone(), self.target.attrs.result.clone());
+        }
+        let timeout = self.deadline.saturating_duration_since(Instant::now()).min(Duration::from_secs(1));
+        let options = Options { timeout, poison_inputs: true, ..self.pair.options.clone() };
+        let sides = (Side { function: &old, ..self.pair.source }, Side { function: &new, ..self.pair.target });
+        matches!(Pair::new(sides.0, sides.1, &options).as_a_whole(), Ok(Verdict::Proved(_)))
+    }
+}
+
+fn commutes(op: &Op) -> bool {
+    use BinaryOp::*;
+    matches!(op, Op::Binary(Add | Mul | And | Or | Xor))
+}
+
+/// The instructions that compute a value from some leaves.
+struct Cone {
+    root: Value,
+    /// Operands first.
+    insts: IndexSet<InstId>,
+    leaves: IndexSet<Value>,
+}
+
+impl Cone {
+    /// `None` if it is too large, or would have to include what is not pure.
+    fn of(function: &Function, root: &Value, includes: impl Fn(InstId) -> bool) -> Option<Cone> {
+        let mut cone = Cone { root: root.clone(), insts: IndexSet::new(), leaves: IndexSet::new() };
+        cone.gather(function, root, &includes, 0).map(|()| cone)
+    }
+
+    fn gather(
+        &mut self,
+        function: &Function,
+        value: &Value,
+        includes: &dyn Fn(InstId) -> bool,
+        depth: usize,
+    ) -> Option<()> {
+        match value {
+            Value::Const(_) => {}
+            Value::Inst(id) if self.insts.contains(id) => {}
+            Value::Inst(id) if includes(*id) => {
+                (is_pure(&function[*id]) && self.insts.len() + depth < LARGEST_REWRITE).then_some(())?;
+                function[*id].operands.iter().try_for_each(|each| self.gather(function, each, includes, depth + 1))?;
+                self.insts.insert(*id);
+            }
+            _ => _ = self.leaves.insert(value.clone()),
+        }
+        Some(())
+    }
+
+    fn function(&self, from: &Function, mut header: Function, leaf: impl Fn(&Value) -> Option<Value>) -> Function {
+        let block = header.add_block(None);
+        let mut copies: IndexMap<Value, Value> =
+            self.leaves.iter().map(|value| (value.clone(), leaf(value).expect("each leaf is a parameter"))).collect();
+        let copy = |copies: &IndexMap<Value, Value>, value: &Value| copies.get(value).unwrap_or(value).clone();
+        for &id in &self.insts {
+            let operands = from[id].operands.iter().map(|operand| copy(&copies, operand)).collect();
+            copies.insert(id.into(), header.append(block, Inst { operands, ..from[id].clone() }).into());
+        }
+        header.append(block, Inst::new(Op::Ret, Type::Void, [copy(&copies, &self.root)]));
+        header
+    }
+}
