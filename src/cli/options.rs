@@ -102,6 +102,7 @@ impl CheckerArgs {
             undef_inputs: !self.disable_undef_input,
             poison_inputs: !self.disable_poison_input,
             unroll: source.or(target).zip(target.or(source)),
+            ..refine::Options::default()
         }
     }
 }

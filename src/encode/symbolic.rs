@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::num::{Bits, Sign};
 use crate::semantics::{Choice, Domain, Input, Note, Site, Word, digest};
-use crate::smt::{Kind, Op, Term, Terms};
+use crate::smt::{Kind, Model, Op, Term, Terms};
 
 /// Which inputs an encoding covers.
 #[derive(Clone, Debug, Default)]
@@ -139,6 +139,22 @@ impl Symbolic {
     /// Every input that was asked for, as its term.
     pub fn inputs(&self) -> Vec<(Term, Input)> {
         self.inputs.borrow().iter().map(|(&term, &input)| (term, input)).collect()
+    }
+
+    /// Values for the inputs that take no arguments, none of them poison.
+    pub fn sample(&self, seed: u64) -> Model {
+        let (mut model, terms) = (Model::default(), self.terms());
+        for (&term, input) in self.inputs.borrow().iter() {
+            let node = terms.node(term);
+            if let (Kind::Symbol(symbol), true) =
+                (&node.kind, node.args.is_empty() && !matches!(input, Input::ArgumentPoison(..)))
+            {
+                // Small numbers too, so that shifts and comparisons go both ways.
+                let random = u128::from(digest((seed, symbol)) >> (seed % 2 * 60));
+                model.set(*symbol, &[], Bits::new(128, random).resize(node.width, Sign::Unsigned));
+            }
+        }
+        model
     }
 
     pub fn input_of(&self, term: Term) -> Option<Input> {

@@ -13,9 +13,9 @@ use super::decide::Pair;
 use super::{Options, Side, Verdict};
 use crate::encode::{Scope, Symbolic};
 use crate::ir::{Attr, Attrs, BinaryOp, Callee, CastOp, Cfg, Function, Inst, InstId, Op, Param, Type, Value};
-use crate::num::Bits;
+
 use crate::semantics::{Lanes, Role, digest};
-use crate::smt::{Kind, Model, Terms};
+use crate::smt::Terms;
 
 /// Below this many reads of undef, the whole pair is no harder than its parts.
 const FEWEST_READS: u64 = 64;
@@ -172,15 +172,7 @@ impl Congruence<'_, '_> {
         let (sides, terms) = ([source?.run.values, target?.run.values], domain.terms());
         let mut prints = sides.each_ref().map(|values| vec![0; values.len()]);
         for sample in 0..SAMPLES {
-            let mut model = Model::default();
-            for (term, _) in domain.inputs() {
-                let node = terms.node(term);
-                if let (Kind::Symbol(symbol), true) = (&node.kind, node.args.is_empty() && node.width > 1) {
-                    // Small numbers too, so that shifts and comparisons go both ways.
-                    let random = u128::from(digest((sample, symbol)) >> (sample % 2 * 60));
-                    model.set(*symbol, &[], Bits::new(128, random).resize(node.width, crate::num::Sign::Unsigned));
-                }
-            }
+            let model = domain.sample(sample);
             for (values, prints) in sides.iter().zip(&mut prints) {
                 let roots: Vec<_> = values.iter().flatten().map(|lane| lane.bits.raw).collect();
                 let mut bits = model.evaluate(&terms, &roots).into_iter();

@@ -102,10 +102,14 @@ impl<'a> Pair<'a> {
         }
         let undef_arguments: Vec<bool> =
             self.source.function.attrs.params.iter().map(|it| !it.has("noundef")).collect();
-        if holds_in_parts(self, &undef_arguments) {
+        if self.options.shortcuts && holds_in_parts(self, &undef_arguments) {
             return Ok(verdict);
         }
         Ok(self.with_undef(Scope { undef_arguments, ..plain })?.unwrap_or(verdict))
+    }
+
+    fn domain(&self, scope: Scope) -> Symbolic {
+        Symbolic::new(if self.options.shortcuts { Terms::new() } else { Terms::without_shortcuts() }, scope)
     }
 
     pub fn encode<'d>(&self, domain: &'d Symbolic, role: Role) -> Result<Encoded<'d>, Failure> {
@@ -118,7 +122,7 @@ impl<'a> Pair<'a> {
     }
 
     fn within(&self, scope: Scope) -> Result<Verdict, Failure> {
-        let domain = Symbolic::new(Terms::new(), scope);
+        let domain = self.domain(scope);
         let (source, target) = (self.encode(&domain, Role::Source)?, self.encode(&domain, Role::Target)?);
         let broken = broken_alias_promises([self.source.function, self.target.function], &source.run, &target.run);
         let (problem, facts) = (Problem::new(&source, &target, broken), || facts(&source.run, &target.run));
@@ -141,7 +145,7 @@ impl<'a> Pair<'a> {
         if !scope.undef_arguments.contains(&true) && !scope.undef_memory {
             return Ok(None);
         }
-        let domain = Symbolic::new(Terms::new(), scope.clone());
+        let domain = self.domain(scope.clone());
         let source = self.encode(&domain, Role::Source)?;
         if exclude_arguments_that_must_be_defined(&mut scope, &domain, &source) {
             return self.with_undef(scope);
@@ -149,7 +153,9 @@ impl<'a> Pair<'a> {
         let target = self.encode(&domain, Role::Target)?;
         let (mut problem, facts) =
             (Problem::new(&source, &target, domain.truth(false)), || facts(&source.run, &target.run));
-        problem.drop_what_reads_each_input_once();
+        if self.options.shortcuts {
+            problem.drop_what_reads_each_input_once();
+        }
         if problem.groups.is_empty() {
             return Ok(None);
         }

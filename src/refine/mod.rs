@@ -40,6 +40,8 @@ pub struct Options {
     pub unroll: Option<(u32, u32)>,
     /// A folder, which must exist, to write each query to as SMT-LIB. A query is satisfiable if it has a counterexample.
     pub dump_smt: Option<std::path::PathBuf>,
+    /// Without them, each query goes to Z3 as it is built. That is slow, and a second opinion.
+    pub shortcuts: bool,
 }
 
 impl Default for Options {
@@ -51,6 +53,7 @@ impl Default for Options {
             poison_inputs: true,
             unroll: None,
             dump_smt: None,
+            shortcuts: true,
         }
     }
 }

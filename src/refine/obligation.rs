@@ -197,6 +197,7 @@ impl<'r, D: Domain> Observer<'r, D> {
         states: [&State<D>; 2],
     ) {
         let memories = [&self.source.memory, &self.target.memory];
+        let is_replay = places[0].address.known().is_some();
         let matters = |block: Word<D>| match is_visible(block) {
             never if never.never() => never,
             visible => visible & !block.is(0) & memories[0].is_alive(states[0], block),
@@ -218,8 +219,7 @@ impl<'r, D: Domain> Observer<'r, D> {
             let [expected, actual] = [0, 1].map(|side| memories[side].read(states[side], site(side, key), place, 1, 1));
             self.lanes(Obligation::Memory, when, key, &expected, &actual);
         }
-        let is_replay = places.iter().all(|(_, place, _)| place.address.known().is_some());
-        if places.is_empty() || !is_replay && self.found[first..].iter().all(|each| each.holds.always()) {
+        if !is_replay && self.found[first..].iter().all(|each| each.holds.always()) {
             return;
         }
         // An arbitrary address is hard on the solver. Where the writes are at constant distances, compare at each.

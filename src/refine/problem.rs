@@ -137,7 +137,9 @@ impl<'d> Problem<'d> {
 
     fn find_early_choices(&mut self) {
         let once = self.source_variables.iter().filter(|(_, variable)| variable.reading == Reading::Final);
-        self.early = once.map(|(term, _)| *term).collect();
+        // A choice that bears only on whether the source is undefined may be made last.
+        let observed = self.domain.terms().reachable(&self.groups);
+        self.early = once.map(|(term, _)| *term).filter(|term| observed.binary_search(term).is_ok()).collect();
     }
 
     fn describe_input_sets(&mut self, roots: &[Term]) {

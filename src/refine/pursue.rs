@@ -29,15 +29,19 @@ pub fn pursue<'d>(problem: &Problem<'d>, witness: &mut Witness, term: Term, want
         let variable = domain.variable(term).filter(|variable| variable.set().is_none() && !witness.has(term));
         if let Some(VariableKind::Choice(Choice::Nan(format))) = variable.map(|variable| variable.kind) {
             nans.push((term, format));
-        }
-        if variable.is_some() || domain.terms().node(term).args.iter().any(|arg| open.contains(arg)) {
+        } else if variable.is_some()
+            || matches!(domain.terms().node(term).kind, Kind::Op(Op::WithNan(_)))
+            || domain.terms().node(term).args.iter().any(|arg| open.contains(arg))
+        {
             open.insert(term);
         }
     }
     let mut pursuit = Pursuit { problem, witness, open, nan: None };
     pursuit.descend(term, wanted, 0);
     // The payload that is wanted at the end must come through every operation before it.
-    if let Some((from, nan)) = pursuit.nan {
+    let whole =
+        nans.iter().rev().find(|(_, format)| format.width() == wanted.width()).map(|&(_, format)| (format, wanted));
+    if let Some((from, nan)) = pursuit.nan.or(whole) {
         for (choice, to) in nans {
             let high = nan.negative().above(nan.literal(Bits::ones(to.exponent_bits.into())));
             witness.offer(problem, choice, high.above(payload(nan, from, to)).raw);
@@ -66,7 +70,7 @@ impl<'d> Pursuit<'_, 'd> {
             }
             Op::WithNan(format) => {
                 self.nan.get_or_insert((format, wanted));
-                vec![(1, wanted), (0, wanted)]
+                vec![(0, wanted)]
             }
             _ => {
                 let Some(position) = node.args.iter().position(|arg| self.open.contains(arg)) else { return };

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::obligation::refines;
 use super::problem::{Formula, Problem};
 use super::witness::{Strategy, Witness};
 use crate::encode::{Variable, VariableKind};
@@ -12,6 +13,9 @@ use crate::smt::{self, Answer, Budget, Kind, Model, Stop, Term};
 
 /// After this many witnesses that are mere constants, the quantifier goes to Z3.
 const MOST_CONSTANT_WITNESSES: u32 = 10;
+
+/// How many small changes to the first witness are tried before a solver looks for a better one.
+const MOST_VARIATIONS: usize = 96;
 
 const MOST_FACTS_AT_ONCE: usize = 40;
 
@@ -159,7 +163,7 @@ impl<'p, 'd> Search<'p, 'd> {
                 Some(_) if quantified => return Ok(Finding::Undecided),
                 Some(witness) => self.add(witness),
                 None => {
-                    self.choose(&mut model, &self.witnesses[0]);
+                    self.choose_best(&mut model);
                     return Ok(Finding::Fails(model));
                 }
             }
@@ -201,6 +205,19 @@ impl<'p, 'd> Search<'p, 'd> {
         self.problem.source_variables.iter().zip(values).for_each(|(&choice, value)| self.assign(model, choice, value));
     }
 
+    /// Makes the source choose as well as it is known to, so that what is left shows the real difference.
+    fn choose_best(&self, model: &mut Model) {
+        let misses = self.problem.compared.iter().map(|&(expected, actual)| (!refines(expected, actual)).raw);
+        let misses: Vec<Term> = misses.collect();
+        let pursuit = Witness::guess(self.problem, Strategy::Pursue);
+        let count = |witness: &&Witness| {
+            self.choose(model, witness);
+            model.evaluate(&self.problem.domain.terms(), &misses).into_iter().filter(Bits::is_one).count()
+        };
+        let best = self.witnesses.iter().chain([&pursuit]).min_by_key(count).expect("there is a first witness");
+        self.choose(model, best);
+    }
+
     /// A witness that answers this model, which the others do not; `None` if no choice does.
     fn better_witness(&mut self, model: &mut Model) -> Result<Option<Witness>, Stop> {
         let problem = self.problem;
@@ -211,6 +228,12 @@ impl<'p, 'd> Search<'p, 'd> {
         self.choose(model, &pursuit);
         if !self.witnesses.contains(&pursuit) && self.value(model, self.holds.raw).is_one() {
             return Ok(Some(pursuit));
+        }
+        for witness in self.witnesses[0].variations(problem).take(MOST_VARIATIONS) {
+            self.choose(model, &witness);
+            if self.value(model, self.holds.raw).is_one() && !self.witnesses.contains(&witness) {
+                return Ok(Some(witness));
+            }
         }
         let Some(answer) = satisfy(self.with_inputs_of(model, self.within_sets() & self.holds), &self.budget)? else {
             return Ok(None);

@@ -1,12 +1,16 @@
 //! Finds, for a choice of the source, the target's choice in the same place of the same computation.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::problem::Problem;
 use super::witness::Witness;
 use crate::encode::VariableKind;
-use crate::semantics::{Role, digest};
-use crate::smt::{Kind, Term};
+use crate::semantics::{Choice, Role, digest};
+use crate::smt::{Kind, Op, Term};
+
+const SAMPLES: u64 = 6;
+const EFFORT: usize = 100_000;
 
 /// A term with its choices blanked out.
 #[derive(Clone, Copy)]
@@ -16,6 +20,16 @@ struct Skeleton {
     of_target: bool,
     /// The longest way down to a choice.
     height: u32,
+    /// A bit for each input that is read below, and for each kind of choice.
+    support: u64,
+}
+
+/// Which choices may be paired for no better reason than that they are of one kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Bare {
+    None,
+    OfOperations,
+    All,
 }
 
 pub struct Twins<'p, 'd> {
@@ -24,6 +38,12 @@ pub struct Twins<'p, 'd> {
     skeletons: FxHashMap<Term, Skeleton>,
     paired: FxHashMap<Term, Term>,
     taken: FxHashSet<Term>,
+    /// Of the same terms: a digest of their values on a few inputs, where each read gives its input and nothing is chosen.
+    prints: FxHashMap<Term, u64>,
+    /// How many more terms may be visited below pairs that are only alike in value.
+    effort: usize,
+    /// By skeleton: how many more such terms the source has than the target.
+    surplus: FxHashMap<u64, i32>,
 }
 
 impl<'p, 'd> Twins<'p, 'd> {
@@ -33,6 +53,9 @@ impl<'p, 'd> Twins<'p, 'd> {
             skeletons: FxHashMap::default(),
             paired: FxHashMap::default(),
             taken: FxHashSet::default(),
+            prints: FxHashMap::default(),
+            effort: EFFORT,
+            surplus: FxHashMap::default(),
         };
         let order = problem.domain.terms().reachable(roots);
         for term in order {
@@ -56,12 +79,19 @@ impl<'p, 'd> Twins<'p, 'd> {
                 VariableKind::Choice(choice) => digest((choice, node.width)),
             };
             let of_source = variable.site.role == Role::Source;
-            return Some(Skeleton { hash, of_source, of_target: !of_source, height: 0 });
+            return Some(Skeleton {
+                hash,
+                of_source,
+                of_target: !of_source,
+                height: 0,
+                support: 1 << (digest(hash) % 64),
+            });
         }
         let inner = node.args.iter().filter_map(|arg| self.skeletons.get(arg).copied()).reduce(|a, b| Skeleton {
             of_source: a.of_source | b.of_source,
             of_target: a.of_target | b.of_target,
             height: a.height.max(b.height),
+            support: a.support | b.support,
             ..a
         })?;
         let mut hashes: smallvec::SmallVec<[u64; 3]> = node.args.iter().map(|&arg| self.hash(arg)).collect();
@@ -71,27 +101,92 @@ impl<'p, 'd> Twins<'p, 'd> {
         Some(Skeleton { hash: digest((&node.kind, hashes)), height: inner.height + 1, ..inner })
     }
 
+    fn take_prints(&mut self) {
+        let domain = self.problem.domain;
+        let order: Vec<Term> = self.skeletons.keys().copied().collect();
+        self.prints = self.skeletons.iter().map(|(&term, skeleton)| (term, skeleton.support)).collect();
+        for skeleton in self.skeletons.values() {
+            *self.surplus.entry(skeleton.hash).or_default() +=
+                i32::from(skeleton.of_source) - i32::from(skeleton.of_target);
+        }
+        let variables = self.problem.source_variables.iter().chain(&self.problem.target_variables);
+        let (reads, bases): (Vec<_>, Vec<_>) =
+            variables.filter_map(|(_, variable)| Some((variable.site, variable.set()?))).unzip();
+        for sample in 0..SAMPLES {
+            let mut model = domain.sample(sample);
+            for (site, value) in reads.iter().zip(model.evaluate(&domain.terms(), &bases)) {
+                model.set(site.symbol(value.width()), &[], value);
+            }
+            for (term, value) in order.iter().zip(model.evaluate(&domain.terms(), &order)) {
+                self.prints.entry(*term).and_modify(|print| *print = digest((*print, value)));
+            }
+        }
+    }
+
     /// Pairs the source's terms under `source` with the target's under `target`, the largest first.
     /// A bare choice says little about its place, so it is paired only if `bare`, or if it reads an input.
     pub fn pair(&mut self, source: &[Term], target: &[Term], bare: bool, witness: &mut Witness) {
-        let domain = self.problem.domain;
-        let mut candidates: FxHashMap<u64, Vec<Term>> = FxHashMap::default();
-        for term in domain.terms().reachable(target).into_iter().rev() {
-            if let Some(skeleton) = self.skeletons.get(&term).filter(|skeleton| !skeleton.of_source) {
-                candidates.entry(skeleton.hash).or_default().push(term);
-            }
-        }
-        let mut order = domain.terms().reachable(source);
-        order.sort_by_key(|term| self.skeletons.get(term).map(|skeleton| skeleton.height));
-        for term in order.into_iter().rev() {
-            let Some(skeleton) = self.skeletons.get(&term).filter(|skeleton| !skeleton.of_target) else { continue };
-            let is_free = domain.variable(term).is_some_and(|variable| variable.set().is_none());
-            if self.paired.contains_key(&term) || is_free && !bare {
+        self.pair_below(source, target, if bare { Bare::All } else { Bare::None }, witness);
+    }
+
+    /// The terms under these that hold a choice of this side and none of the other, the highest first.
+    fn below(&self, roots: &[Term], role: Role) -> Vec<Term> {
+        let (terms, mut pending) = (self.problem.domain.terms(), roots.to_vec());
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        while let Some(term) = pending.pop() {
+            let Some(skeleton) = self.skeletons.get(&term).filter(|_| seen.insert(term)) else { continue };
+            let (own, other) = (skeleton.of_source, skeleton.of_target);
+            if own != other && own != (role == Role::Source) {
                 continue;
             }
-            let Some(alike) = candidates.get(&skeleton.hash) else { continue };
-            let twin = alike.iter().find(|twin| !self.taken.contains(twin)).unwrap_or(&alike[0]);
-            self.unify(term, *twin, witness);
+            found.extend((own != other).then_some(term));
+            pending.extend(terms.node(term).args.iter().copied());
+        }
+        found.sort_by_key(|term| std::cmp::Reverse((self.skeletons[term].height, *term)));
+        found
+    }
+
+    fn pair_below(&mut self, source: &[Term], target: &[Term], bare: Bare, witness: &mut Witness) {
+        let domain = self.problem.domain;
+        let (source, target) = (self.below(source, Role::Source), self.below(target, Role::Target));
+        self.effort = self.effort.saturating_sub(source.len() + target.len());
+        let by_skeleton = target.iter().map(|&term| (self.hash(term), term)).into_group_map();
+        let mut by_print = None;
+        for term in source {
+            let waits = domain.variable(term).is_some_and(|variable| match variable.kind {
+                VariableKind::Read(Some(_)) => false,
+                VariableKind::Choice(Choice::Variant) => bare == Bare::None,
+                _ => bare != Bare::All,
+            });
+            if waits || self.paired.contains_key(&term) {
+                continue;
+            }
+            if let Some(alike) = by_skeleton.get(&self.hash(term)) {
+                // Below a pair of terms, a twin serves twice only if there are not enough elsewhere.
+                let may_share =
+                    bare != Bare::OfOperations || self.surplus.get(&self.hash(term)).is_none_or(|&more| more > 0);
+                let twin = alike.iter().find(|twin| !self.taken.contains(twin)).or(alike.first().filter(|_| may_share));
+                if let Some(&twin) = twin {
+                    self.unify(term, twin, witness);
+                }
+            } else if self.effort > 0 && self.skeletons[&term].height > 0 && target.len() > 1 {
+                if self.prints.is_empty() {
+                    self.take_prints();
+                }
+                let by_print =
+                    by_print.get_or_insert_with(|| target.iter().map(|&it| (self.prints[&it], it)).into_group_map());
+                let mut alike = by_print.get(&self.prints[&term]).into_iter().flatten().copied();
+                if let Some(twin) = alike.find(|twin| !self.taken.contains(twin) && self.skeletons[twin].height > 0) {
+                    self.paired.insert(term, twin);
+                    self.taken.insert(twin);
+                    let [ours, theirs] = [term, twin].map(|term| domain.terms().node(term).clone());
+                    // A NaN's payload mentions the operands in an order of its own, so the number goes first.
+                    if matches!(ours.kind, Kind::Op(Op::WithNan(_))) && ours.kind == theirs.kind {
+                        self.pair_below(&ours.args[..1], &theirs.args[..1], Bare::OfOperations, witness);
+                    }
+                    self.pair_below(&ours.args, &theirs.args, Bare::OfOperations, witness);
+                }
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Any witness that keeps to what its choice may be is sound. A good one spares the solver a quantifier.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::problem::{Formula, Problem};
 use super::pursue::pursue;
@@ -53,6 +53,25 @@ impl Witness {
             witness.settle_for_default(problem, term, variable);
         }
         witness
+    }
+
+    /// Witnesses that read inputs otherwise: with the reads that have no twin of their own moved, then all, then one.
+    pub fn variations<'a>(&'a self, problem: &'a Problem) -> impl Iterator<Item = Witness> + 'a {
+        let reads = problem.source_variables.iter().filter_map(|&(read, variable)| Some((read, variable.set()?)));
+        let reads: Vec<(Term, &[Term])> = reads.map(|(read, base)| (read, &problem.members[&base][..])).collect();
+        let mut seen = FxHashSet::default();
+        let surplus: Vec<_> = reads.iter().copied().filter(|(read, _)| !seen.insert(self.0[read])).collect();
+        let moved = move |reads: &[(Term, &[Term])], index: usize| {
+            let moves = reads.iter().map(|&(read, members)| (read, members[index % members.len()]));
+            let mut witness = self.clone();
+            witness.0.extend(moves.filter(|&(read, member)| Witness::admits(problem, read, member)));
+            Some(witness).filter(|witness| witness != self)
+        };
+        let groups = [surplus, reads.clone()].into_iter().chain(reads.into_iter().map(|read| vec![read]));
+        groups.flat_map(move |group| {
+            let choices = group.iter().map(|(_, members)| members.len()).max().unwrap_or(0);
+            (0..choices).filter_map(move |index| moved(&group, index))
+        })
     }
 
     pub fn has(&self, choice: Term) -> bool {

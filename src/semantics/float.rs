@@ -87,14 +87,15 @@ impl<D: Domain> Machine<'_, D> {
             let given = payload(operand.bits, from, to);
             allowed | operand.bits.is_nan(from) & (fraction.equals(given) | fraction.equals(given | quiet))
         });
-        // Any other NaN stands for an operand's payload, which spares a witness from knowing it.
-        let passed_on = operands.iter().rev().fold(quiet, |later, operand| {
-            let given = payload(operand.bits, from, to);
-            operand.bits.is_nan(from).select(given | given.is(0).select(quiet, fraction & quiet), later)
-        });
-        let high = chosen.extract(fraction.width(), to.width() - fraction.width());
-        let nan = high.above(allowed.select(fraction, passed_on));
-        result.binary(Op::WithNan(to), chosen.is_nan(to).select(nan, result.literal(to.nan())))
+        let mut otherwise = result.literal(to.nan());
+        if from != to {
+            // Any other NaN stands for the operand's payload, of which a witness may have lost some bits.
+            let given = payload(operands[0].bits, from, to);
+            let high = chosen.extract(fraction.width(), to.width() - fraction.width());
+            let passed_on = high.above(given | given.is(0).select(quiet, fraction & quiet));
+            otherwise = (chosen.is_nan(to) & operands[0].bits.is_nan(from)).select(passed_on, otherwise);
+        }
+        result.binary(Op::WithNan(to), allowed.select(chosen, otherwise))
     }
 
     /// Applies `nnan`, `ninf` and `nsz` to a float result.

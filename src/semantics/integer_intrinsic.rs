@@ -140,12 +140,17 @@ impl<D: Domain> Machine<'_, D> {
         inexact: Word<D>,
     ) -> Word<D> {
         let width = lanes[0].bits.width();
+        // Poison may become any number, so also one that overflows.
+        self.undefined_if(
+            self.truth(!saturate) & (lanes[0].poison | lanes[1].poison),
+            "a fixed-point operand is poison",
+        );
         let wide = down + (inexact & self.choose_for_operands(Choice::Variant, 1)).resize(Unsigned, down.width());
         let (narrow, fits) = (wide.extract(0, width), wide.fits(sign, width));
         if saturate {
             return fits.select(narrow, wide.negative().select(narrow.min_value(sign), narrow.max_value(sign)));
         }
-        self.undefined_if(!fits & !lanes[0].poison & !lanes[1].poison, "the fixed-point result does not fit");
+        self.undefined_if(!fits, "the fixed-point result does not fit");
         narrow
     }
 }

@@ -74,7 +74,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         self.reached &= outcome[0].bits;
         let mut event = invocation.clone();
         event.redirect("errno", &[]);
-        event.result = &Type::Void;
+        (event.result, event.declaration) = (&Type::Void, None);
         event.push_argument(&Type::BOOL, outcome[1]);
         self.opaque_call(&event, &[], &mut self.truth(false))?;
         self.state = self.memory.merge(outcome[0].bits, &self.state, &before);

@@ -55,7 +55,7 @@ impl<'a, D: Domain> Invocation<'a, D> {
     }
 
     fn argument_attributes(&self, index: usize) -> impl Iterator<Item = &'a Attrs> + Clone {
-        let position = self.positions[index];
+        let position = self.positions.get(index).copied().flatten();
         self.attributes(move |attrs| attrs.params.get(position?))
     }
 

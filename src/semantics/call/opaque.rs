@@ -169,8 +169,8 @@ impl<'a, D: Domain> Machine<'a, D> {
             invocation.function_attributes().chain(arguments).chain(invocation.attributes(|attrs| Some(&attrs.result)));
         let why = match &invocation.call.callee {
             Callee::Global(name) if name.starts_with("llvm.") => "an intrinsic has no model",
-            Callee::Global(_) if invocation.declaration.is_none() => "a call's type is not its callee's",
             Callee::Global(name) if super::known::may_be_known(name) => "a library function has no model",
+            Callee::Global(_) if invocation.declaration.is_none() => "a call's type is not its callee's",
             Callee::Global(_) if invocation.declaration.is_some_and(|callee| !callee.is_declaration()) => {
                 "a call is not followed into its body"
             }

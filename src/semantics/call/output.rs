@@ -66,7 +66,8 @@ impl<'a, D: Domain> Machine<'a, D> {
             let (mut event, mut unwinds) = (invocation.clone(), self.truth(false));
             event.redirect(if stream.is_some() { "fputc" } else { "putchar" }, stream.as_slice());
             event.push_argument(&Type::Int(8), byte);
-            (event.result, event.variadic) = (INT, None);
+            // What LLVM infers for one of these functions holds for all.
+            (event.result, event.declaration) = (INT, None);
             let returned = self.opaque_call(&event, &[], &mut unwinds)?[0];
             result = Lane::new(returned.bits.resize(Sign::Signed, *width), returned.poison);
             self.unwind_if(unwinds);

@@ -1,10 +1,10 @@
 //! Values as the bytes that store them.
 
 use crate::ir::Type;
-use crate::num::Sign;
+
 use crate::semantics::aggregate::regroup;
 use crate::semantics::value::lane_count;
-use crate::semantics::{BLOCK_WIDTH, Domain, Lane, Lanes, Machine, Unsupported};
+use crate::semantics::{BLOCK_WIDTH, Domain, Input, Lane, Lanes, Machine, Unsupported, Word, digest};
 
 /// The most bytes that one access may have.
 const MOST_BYTES: u64 = 1 << 14;
@@ -40,6 +40,11 @@ impl<D: Domain> Machine<'_, D> {
         }
     }
 
+    /// LangRef leaves it to the target where a vector that fills no whole bytes has its padding.
+    fn pads_low(&self, ty: &Type) -> Word<D> {
+        if ty.is_vector() { self.input(Input::Arbitrary(digest(ty)), &[], 1) } else { self.truth(false) }
+    }
+
     /// Padding is undef.
     pub(in crate::semantics) fn bytes_of(
         &mut self,
@@ -54,7 +59,9 @@ impl<D: Domain> Machine<'_, D> {
             let spare = size as u32 * 8 - own.len() as u32 * own[0].bits.width();
             if spare > 0 {
                 let whole = regroup(own, size as u32 * 8 - spare, self.layout.big_endian)[0];
-                padded = vec![Lane::new(self.undef(spare).above(whole.bits), whole.poison)];
+                let padding = self.undef(spare);
+                let bits = self.pads_low(ty).select(whole.bits.above(padding), padding.above(whole.bits));
+                padded = vec![Lane::new(bits, whole.poison)];
             }
             for (index, byte) in regroup(&padded, 8, self.layout.big_endian).into_iter().enumerate() {
                 let pointer = own.get(index / (size / own.len()).max(1)).filter(|lane| lane.is_pointer());
@@ -82,7 +89,9 @@ impl<D: Domain> Machine<'_, D> {
                 regroup(own, width, big_endian)
             } else {
                 let whole = regroup(own, size as u32 * 8, big_endian)[0];
-                regroup(&[Lane::new(whole.bits.resize(Sign::Unsigned, used), whole.poison)], width, big_endian)
+                let high = whole.bits.extract(whole.bits.width() - used, used);
+                let bits = self.pads_low(ty).select(high, whole.bits.extract(0, used));
+                regroup(&[Lane::new(bits, whole.poison)], width, big_endian)
             };
             for (index, lane) in group.into_iter().enumerate() {
                 let origin = own[index * width as usize / 8].origin();
