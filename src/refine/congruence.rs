@@ -1,24 +1,30 @@
-//! Shows that undef inputs change nothing about a pair whose functions differ only in small expressions.
+//! Proves a pair whose functions differ only in small expressions, one expression at a time.
 //!
-//! Each use reads undef anew, which turns a graph into a tree of exponential size. But every instruction is
-//! monotonic: if its operands are refined, so is its result. So it is enough to prove each local rewrite by itself.
+//! Every instruction is monotonic: if its operands are refined, so is its result. So a local rewrite is right in any
+//! context, and what the functions share is never solved. That matters most for undef, which each use reads anew and
+//! so turns a graph into a tree of exponential size.
 
+use std::cell::{OnceCell, RefCell};
 use std::time::{Duration, Instant};
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::decide::Pair;
 use super::{Options, Side, Verdict};
 use crate::encode::{Scope, Symbolic};
-use crate::ir::{Attr, Attrs, BinaryOp, Callee, CastOp, Cfg, Function, Inst, InstId, Op, Param, Type, Value};
+use crate::ir::{
+    Attr, Attrs, BinaryOp, Callee, CastOp, Cfg, Function, Inst, InstId, Metadata, Name, Op, Param, Type, Value,
+};
 
 use crate::semantics::{Lanes, Role, digest};
 use crate::smt::Terms;
 
-/// Below this many reads of undef, the whole pair is no harder than its parts.
-const FEWEST_READS: u64 = 64;
+/// With fewer instructions and fewer reads of undef than these, the whole pair is no harder than its rewrites.
+const FEWEST_INSTRUCTIONS: usize = 40;
+const FEWEST_READS: u64 = 24;
 const SAMPLES: u64 = 6;
 const MOST_CANDIDATES: usize = 3;
 /// How many instructions a local rewrite may have on each side, and how far it may look past what it changes.
@@ -32,29 +38,45 @@ struct Congruence<'p, 'a> {
     /// For each instruction of the source, a value of the target that refines it.
     images: FxHashMap<InstId, Value>,
     deadline: Instant,
+    /// Whether rewrites are worth proving by themselves.
+    is_large: bool,
+    /// For each instruction of each side, a digest of its bits on a few inputs.
+    prints: OnceCell<Option<[Vec<u64>; 2]>>,
+    /// The pairs of metadata nodes that were compared and found equal, or are being compared.
+    equal_nodes: RefCell<FxHashSet<(u32, u32)>>,
 }
 
-/// Whether it is worth trying, and holds. Takes for granted that the pair holds where no input is undef.
-pub fn holds(pair: &Pair, undef_arguments: &[bool]) -> bool {
+/// Whether the target is the source with local rewrites that all hold.
+pub fn holds(pair: &Pair) -> bool {
     let (source, target, now) = (pair.source.function, pair.target.function, Instant::now());
-    let deadline = now + pair.budget.deadline.saturating_duration_since(now) / 2;
-    reads(source, undef_arguments).max(reads(target, undef_arguments)) >= FEWEST_READS
-        && (&source.attrs.params, &source.attrs.function) == (&target.attrs.params, &target.attrs.function)
-        && source.blocks.len() == target.blocks.len()
-        && !pair.setting.inlines
-        && Congruence { pair, source, target, images: FxHashMap::default(), deadline }.prove().is_some()
+    if (&source.attrs.params, &source.attrs.function) != (&target.attrs.params, &target.attrs.function)
+        || (source.blocks.len(), &source.personality) != (target.blocks.len(), &target.personality)
+    {
+        return false;
+    }
+    let mut congruence = Congruence {
+        pair,
+        source,
+        target,
+        images: FxHashMap::default(),
+        deadline: now + pair.budget.deadline.saturating_duration_since(now) / 2,
+        is_large: source.insts.len() >= FEWEST_INSTRUCTIONS || reads(source).max(reads(target)) >= FEWEST_READS,
+        prints: OnceCell::new(),
+        equal_nodes: RefCell::default(),
+    };
+    congruence.prove().is_some()
 }
 
 fn in_order(function: &Function) -> Vec<InstId> {
     Cfg::new(function).order().iter().flat_map(|&block| function[block].insts.iter().copied()).collect()
 }
 
-/// The most reads of these arguments that one value makes.
-fn reads(function: &Function, arguments: &[bool]) -> u64 {
+/// The most reads of undef arguments that one value makes.
+fn reads(function: &Function) -> u64 {
     let mut counts = vec![0u64; function.insts.len()];
     for id in in_order(function) {
         let count = |operand: &Value| match operand {
-            Value::Param(index) => arguments[*index as usize].into(),
+            Value::Param(index) => (!function.attrs.params[*index as usize].has("noundef")).into(),
             Value::Inst(id) => counts[id.index()],
             Value::Const(_) => 0,
         };
@@ -101,7 +123,7 @@ impl Congruence<'_, '_> {
             let is_result = source[old].op == Op::Ret;
             source[old].operands.iter().zip(&target[new].operands).all(|(old, new)| {
                 self.image(old).as_ref() == Some(new) && (keeps_result || !is_result)
-                    || self.is_rewritten_to(old, new, is_result)
+                    || self.is_large && self.may_be_equal(old, new) && self.is_rewritten_to(old, new, is_result)
             })
         };
         effects.iter().all(is_refined).then_some(())
@@ -109,10 +131,8 @@ impl Congruence<'_, '_> {
 
     fn is_same_operation(&self, old: &Inst, new: &Inst) -> bool {
         let modules = [self.pair.source.module, self.pair.target.module];
-        let keeps = |(kind, node): &(_, _)| {
-            let kind: &crate::ir::Name = kind;
-            matches!(&**kind, "dbg" | "tbaa" | "prof" | "llvm.loop")
-                || old.attachment(kind).is_some_and(|had| modules[0].tuple(had) == modules[1].tuple(node))
+        let keeps = |(kind, node): &(Name, Metadata)| {
+            matches!(&**kind, "dbg" | "prof") || old.attachment(kind).is_some_and(|had| self.is_same_node(had, node))
         };
         let callee = |side: usize| match &old.op.call()?.callee {
             Callee::Global(name) => Some(&modules[side].functions.get(name)?.attrs),
@@ -124,18 +144,55 @@ impl Congruence<'_, '_> {
             && callee(0) == callee(1)
     }
 
+    fn is_same_node(&self, old: &Metadata, new: &Metadata) -> bool {
+        let [before, after] =
+            [(self.pair.source.module, old), (self.pair.target.module, new)].map(|(module, node)| match node {
+                Metadata::Ref(number) => module.metadata.get(number),
+                _ => Some(node),
+            });
+        match (old, new, before, after) {
+            // Scopes are told apart by identity, so a number must stand for the same node throughout.
+            (Metadata::Ref(a), Metadata::Ref(b), ..) if self.equal_nodes.borrow().contains(&(*a, *b)) => true,
+            (.., Some(Metadata::Tuple { items: old_items, .. }), Some(Metadata::Tuple { items: new_items, .. })) => {
+                let numbers = if let (Metadata::Ref(a), Metadata::Ref(b)) = (old, new) { Some((*a, *b)) } else { None };
+                let is_taken =
+                    numbers.is_some_and(|(a, b)| self.equal_nodes.borrow().iter().any(|it| it.0 == a || it.1 == b));
+                if is_taken || old_items.len() != new_items.len() {
+                    return false;
+                }
+                self.equal_nodes.borrow_mut().extend(numbers);
+                let is_same = old_items.iter().zip(new_items).all(|(old, new)| self.is_same_node(old, new));
+                self.equal_nodes.borrow_mut().retain(|it| is_same || Some(*it) != numbers);
+                is_same
+            }
+            (.., Some(Metadata::Specialized(_)), Some(Metadata::Specialized(_))) => true,
+            _ => before == after,
+        }
+    }
+
+    fn prints(&self) -> Option<&[Vec<u64>; 2]> {
+        self.prints.get_or_init(|| self.is_large.then(|| self.fingerprints())?).as_ref()
+    }
+
+    fn may_be_equal(&self, old: &Value, new: &Value) -> bool {
+        let ids = old.inst().zip(new.inst());
+        ids.is_none_or(|(old, new)| {
+            self.prints().is_some_and(|prints| prints[0][old.index()] == prints[1][new.index()])
+        })
+    }
+
     fn image(&self, value: &Value) -> Option<Value> {
         value.inst().map_or_else(|| Some(value.clone()), |id| self.images.get(&id).cloned())
     }
 
     fn find_images(&mut self) -> Option<()> {
         let (source, target) = (self.source, self.target);
-        let [old_prints, new_prints] = self.fingerprints()?;
+
         let mut by_operands: FxHashMap<(&Op, &[Value]), Vec<InstId>> = FxHashMap::default();
-        let mut by_print: FxHashMap<u64, Vec<InstId>> = FxHashMap::default();
-        for id in in_order(target).into_iter().filter(|&id| is_pure(&target[id])) {
+        let (by_print, pure): (OnceCell<FxHashMap<u64, Vec<InstId>>>, _) =
+            (OnceCell::new(), |id: &InstId| is_pure(&target[*id]));
+        for id in in_order(target).into_iter().filter(pure) {
             by_operands.entry((&target[id].op, &target[id].operands)).or_default().push(id);
-            by_print.entry(new_prints[id.index()]).or_default().push(id);
         }
         let (mut latest, mut misses) = (0, 0);
         for id in in_order(source).into_iter().filter(|&id| is_pure(&source[id])) {
@@ -151,7 +208,16 @@ impl Congruence<'_, '_> {
                     .min_by_key(|new| new.0.abs_diff(latest + 1))
             });
             let image = alike.map(Value::Inst).or_else(|| {
-                let mut near = by_print.get(&old_prints[id.index()]).cloned().unwrap_or_default();
+                let [old_prints, new_prints] = self.prints()?;
+                let grouped = || {
+                    target
+                        .inst_ids()
+                        .filter(pure)
+                        .into_group_map_by(|new| new_prints[new.index()])
+                        .into_iter()
+                        .collect()
+                };
+                let mut near = by_print.get_or_init(grouped).get(&old_prints[id.index()])?.clone();
                 near.retain(|&new| target[new].ty == inst.ty);
                 near.sort_by_key(|new| new.0.abs_diff(latest + 1));
                 let mut near = near.into_iter().take(MOST_CANDIDATES).map(Value::Inst);
@@ -165,11 +231,10 @@ impl Congruence<'_, '_> {
         Some(())
     }
 
-    /// For each instruction of each side, a digest of its bits on a few inputs.
     fn fingerprints(&self) -> Option<[Vec<u64>; 2]> {
         let domain = Symbolic::new(Terms::new(), Scope::default());
         let [source, target] = [Role::Source, Role::Target].map(|role| self.pair.encode(&domain, role).ok());
-        let (sides, terms) = ([source?.run.values, target?.run.values], domain.terms());
+        let (sides, terms) = ([source?.values, target?.values], domain.terms());
         let mut prints = sides.each_ref().map(|values| vec![0; values.len()]);
         for sample in 0..SAMPLES {
             let model = domain.sample(sample);
@@ -235,7 +300,7 @@ impl Congruence<'_, '_> {
         let timeout = self.deadline.saturating_duration_since(Instant::now()).min(Duration::from_secs(1));
         let options = Options { timeout, poison_inputs: true, ..self.pair.options.clone() };
         let sides = (Side { function: &old, ..self.pair.source }, Side { function: &new, ..self.pair.target });
-        matches!(Pair::new(sides.0, sides.1, &options).as_a_whole(), Ok(Verdict::Proved(_)))
+        matches!(Pair::new(sides.0, sides.1, &options).for_all_inputs(), Ok(Verdict::Proved(_)))
     }
 }
 

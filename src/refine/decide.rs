@@ -51,7 +51,11 @@ impl<'a> Pair<'a> {
     }
 
     pub fn decide(mut self) -> Verdict {
-        let mut verdict = loops::decide(&mut self).unwrap_or_else(Verdict::from);
+        let holds_in_parts = self.options.shortcuts && self.options.unroll.is_none() && congruence::holds(&self);
+        let mut verdict = match holds_in_parts && self.source_can_be_defined().unwrap_or(false) {
+            true => Verdict::Proved(Flags::empty()),
+            false => loops::decide(&mut self).unwrap_or_else(Verdict::from),
+        };
         // A callee's body matters only if the optimizer looked into it.
         if self.setting.has_bodies && matches!(verdict, Verdict::Unknown(StopReason::Approximation(_))) {
             self.setting = self.setting.following_calls();
@@ -85,15 +89,6 @@ impl<'a> Pair<'a> {
     }
 
     pub fn for_all_inputs(&self) -> Result<Verdict, Failure> {
-        self.by_tiers(congruence::holds)
-    }
-
-    /// As [`Pair::for_all_inputs`], for a pair that is itself a part of another.
-    pub fn as_a_whole(&self) -> Result<Verdict, Failure> {
-        self.by_tiers(|_, _| false)
-    }
-
-    fn by_tiers(&self, holds_in_parts: fn(&Pair, &[bool]) -> bool) -> Result<Verdict, Failure> {
         let (no_poison, dump) = (!self.options.poison_inputs, self.options.dump_smt.clone());
         let plain = Scope { no_poison, dump, ..Scope::default() };
         let verdict = self.within(plain.clone())?;
@@ -102,10 +97,16 @@ impl<'a> Pair<'a> {
         }
         let undef_arguments: Vec<bool> =
             self.source.function.attrs.params.iter().map(|it| !it.has("noundef")).collect();
-        if self.options.shortcuts && holds_in_parts(self, &undef_arguments) {
-            return Ok(verdict);
-        }
         Ok(self.with_undef(Scope { undef_arguments, ..plain })?.unwrap_or(verdict))
+    }
+
+    /// Whether the source is defined on some input, within the visits that are encoded.
+    fn source_can_be_defined(&self) -> Result<bool, Failure> {
+        let domain = self.domain(Scope::default());
+        let source = self.encode(&domain, Role::Source)?;
+        let placed = source.run.memory.placement().into_iter().map(|fact| fact.raw).collect();
+        let problem = Problem::of(source.run.undefined, Vec::new(), Vec::new(), placed);
+        Search::new(&problem, &Vec::new, self.budget).source_can_be_defined().map_err(Failure::Stopped)
     }
 
     fn domain(&self, scope: Scope) -> Symbolic {
@@ -170,8 +171,12 @@ impl<'a> Pair<'a> {
                 Finding::Holds => return Ok(doubt),
                 Finding::Undecided => approximation("the source may need to know how undef is read before it chooses"),
                 Finding::Fails(model) => {
+                    let is_inexact = search.may_choose_inexactly(&model).map_err(Failure::Stopped)?;
                     let inputs = inputs_of(problem, self.source.function, model);
                     match compare(&self.setting, self.source, self.target, &inputs, REPLAY)?.difference {
+                        Some(found) if is_inexact && found.source.approximation.is_none() => {
+                            approximation("the source may choose a run that has no exact model")
+                        }
                         Some(found) => self.confirmed(found),
                         None if !problem.domain.approximations().is_empty() => {
                             approximation("the functions differ only where the model is not exact")
@@ -180,13 +185,20 @@ impl<'a> Pair<'a> {
                     }
                 }
             };
-            let inexact = problem.domain.approximations();
+            let mut inexact: Vec<_> =
+                problem.domain.approximations().into_iter().map(|it| problem.domain.word(it)).collect();
+            if inexact.is_empty() {
+                let pointers = problem.compared.iter().filter(|(expected, _)| expected.is_pointer());
+                inexact.extend(
+                    pointers.map(|(expected, actual)| !actual.poison & expected.block().differs(actual.block())),
+                );
+            }
             if matches!(verdict, Verdict::Refuted(_)) || doubt.is_some() || inexact.is_empty() {
                 return Ok(Some(verdict));
             }
             // A real difference may still lie where the model is exact.
             doubt = Some(verdict);
-            inexact.into_iter().for_each(|condition| search.restrict(!problem.domain.word(condition)));
+            inexact.into_iter().for_each(|condition| search.restrict(!condition));
         }
     }
 

@@ -170,6 +170,16 @@ impl<'p, 'd> Search<'p, 'd> {
         }
     }
 
+    /// Whether on these inputs some choice takes the source to where the model is not exact.
+    pub fn may_choose_inexactly(&self, model: &Model) -> Result<bool, Stop> {
+        let domain = self.problem.domain;
+        let is_chosen =
+            |&condition: &Term| domain.variables_under(&[condition]).iter().any(|(_, it)| it.site.role == Role::Source);
+        let conditions = domain.approximations().into_iter().filter(is_chosen);
+        let any = conditions.fold(domain.truth(false), |any, condition| any | domain.word(condition));
+        Ok(!any.never() && satisfy(self.with_inputs_of(model, self.within_sets() & any), &self.budget)?.is_some())
+    }
+
     fn ask_z3(&mut self) -> Result<Option<Model>, Stop> {
         let (problem, domain) = (self.problem, self.problem.domain);
         self.tainted |= !problem.early.is_empty() && problem.compared.iter().any(|(_, actual)| actual.varies());

@@ -83,9 +83,11 @@ impl<D: Domain> Machine<'_, D> {
         }
         let fraction = payload(chosen, to, to);
         let quiet = fraction.min_value(Sign::Signed);
-        let allowed = operands.iter().fold(fraction.equals(quiet), |allowed, operand| {
+        let rest = |fraction: Word<D>| fraction.extract(0, fraction.width() - 1);
+        let allowed = operands.iter().fold(fraction.negative() & rest(fraction).is(0), |allowed, operand| {
             let given = payload(operand.bits, from, to);
-            allowed | operand.bits.is_nan(from) & (fraction.equals(given) | fraction.equals(given | quiet))
+            let is_as_quiet = fraction.negative() | !given.negative();
+            allowed | operand.bits.is_nan(from) & rest(fraction).equals(rest(given)) & is_as_quiet
         });
         let mut otherwise = result.literal(to.nan());
         if from != to {

@@ -90,8 +90,8 @@ impl<'a, D: Domain> Machine<'a, D> {
             discarded
                 .extend((attrs.has("dead_on_return") || attrs.has("dead_on_unwind")).then_some((Exit::Unwind, block)));
         }
-        let Frame { arguments, values, endings, .. } = self.frame;
-        Run { arguments, values, undefined: self.undefined, endings, calls: self.calls, memory: self.memory, discarded }
+        let Frame { arguments, endings, .. } = self.frame;
+        Run { arguments, undefined: self.undefined, endings, calls: self.calls, memory: self.memory, discarded }
     }
 
     /// Starts a visit to the block, whose phis take these values.

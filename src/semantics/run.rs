@@ -26,8 +26,7 @@ pub struct Ending<D: Domain> {
 
 pub struct Run<D: Domain> {
     pub arguments: Vec<Lanes<D>>,
-    /// By instruction: what it gave when it last ran.
-    pub values: Vec<Lanes<D>>,
+
     pub undefined: Word<D>,
     /// By [`Exit`].
     pub endings: [Option<Ending<D>>; 3],

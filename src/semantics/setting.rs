@@ -18,7 +18,7 @@ pub struct Setting {
     /// By parameter: whether the source says that it stays dereferenceable.
     pub(super) lasting: Vec<bool>,
     /// Whether a call of a function that the module defines runs its body.
-    pub inlines: bool,
+    pub(super) inlines: bool,
     /// Whether there is such a call.
     pub has_bodies: bool,
     /// A name that does not stand for the same thing on both sides.

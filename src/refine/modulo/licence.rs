@@ -66,9 +66,12 @@ impl<'g> Rewrite<'g> {
         let is_given =
             |id| id != old && source[id].place.is_some() && (source[id].kind == Kind::Leaf || cut(&source[id]));
         let old = Region::under(source, old, |id| is_given(id).then_some(source[id].hashes.identity))?;
-        let names: FxHashMap<u64, u64> =
-            old.leaves.iter().map(|(&id, &name)| (source[id].hashes.shape, name)).collect();
-        let new = Region::under(target, new, |id| names.get(&target[id].hashes.shape).copied())?;
+        let given: FxHashMap<u64, &Node> =
+            old.leaves.keys().map(|&id| (source[id].hashes.shape, &source[id])).collect();
+        // An operation with other flags only looks like a leaf; the rewrite made it.
+        let leaf =
+            |node: &Node| given.get(&node.hashes.shape).filter(|it| it.flags.contains(node.flags & Flags::REWRITE));
+        let new = Region::under(target, new, |id| Some(leaf(&target[id])?.hashes.identity))?;
         let (before, after) = (old.polynomial()?, new.polynomial()?);
         let (divides, cancels_divisor) = (!before.divisors.is_empty(), before.divisors != after.divisors);
         if !after.divisors.is_subset(&before.divisors) {
@@ -139,7 +142,8 @@ impl<'g> Rewrite<'g> {
                 || !is_scaling && operands.next() == operands.next()
                 || self.new.operations().any(|new| (new.estimate.abs() / node.estimate.abs() - 1.0).abs() < 1e-12)
         };
-        let mut strict = self.old.operations().filter(|node| !node.flags.intersects(Flags::REWRITE)).peekable();
+        let mut strict =
+            self.old.operations().filter(|node| !node.flags.intersects(Flags::REASSOC | Flags::ARCP)).peekable();
         strict.peek().is_some() && strict.all(survives)
     }
 }
