@@ -50,6 +50,7 @@ struct Congruence<'p, 'a> {
 pub fn holds(pair: &Pair) -> bool {
     let (source, target, now) = (pair.source.function, pair.target.function, Instant::now());
     if (&source.attrs.params, &source.attrs.function) != (&target.attrs.params, &target.attrs.function)
+        || pair.setting.redefined.is_some()
         || (source.blocks.len(), &source.personality) != (target.blocks.len(), &target.personality)
     {
         return false;
