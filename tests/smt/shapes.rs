@@ -29,6 +29,15 @@ const INTEGERS: &[&str] = &[
     "given not overflows x C div mul x C D",
     "given not overflows x C rem mul x C D",
     "given not overflows y C div div x y C",
+    "overflows div x y y",
+    "given and not overflows x C not eq y 0 overflows div C y x",
+    "given and not overflows x y not eq y 0 overflows div x y y",
+    "given not overflows x y overflows div x C y",
+    "given and not overflows x C eq rem C y 0 div mul x C y",
+    "given and not overflows x y eq rem y C 0 div mul x y C",
+    "given and not overflows x y eq rem y C 0 rem mul x y C",
+    "given and not overflows y C not eq y 0 div div x y C",
+    "given and not overflows y C not eq y 0 div div x C y",
     "given less x C div x D",
     "given less y C div x y",
 ];
@@ -42,6 +51,7 @@ const FLOATS: &[&str] = &[
     "narrow sqrt wide x",
     "narrow ceil wide x",
     "narrow wide x",
+    "narrow flip wide zeroflip x",
     "fless wide x wide y",
     "finite wide x",
     "narrow fadd widefloat x widefloat y",
@@ -59,6 +69,30 @@ const SCALINGS: &[&str] = &[
     "fadd float x C",
     "fmul float x C",
     "fless float x C",
+    "fadd zeroflip x y",
+    "fadd zeroflip x zeroflip y",
+    "fmul zeroflip x y",
+    "fmul flip x y",
+    "fdiv zeroflip x y",
+    "fdiv y zeroflip x",
+    "frem zeroflip x zeroflip y",
+    "fma zeroflip x y y",
+    "fma zeroflip x x y",
+    "fma x y zeroflip y",
+    "fma x x zeroflip y",
+    "fma x -3 zeroflip y",
+    "fless zeroflip x y",
+    "zeroflip fadd zeroflip x y",
+    "flip fneg flip x",
+    "finite flip x",
+    "fadd fneg x y",
+    "fadd fneg x x",
+    "fadd fneg x C",
+    "eq flip x flip fneg x",
+    "eq flip x x",
+    "sqrt zeroflip x",
+    "ceil zeroflip x",
+    "int zeroflip x",
     "eq withnan x y x",
     "eq withnan x y withnan x -1",
 ];
@@ -93,7 +127,12 @@ fn parse(terms: &mut Terms, words: &mut SplitWhitespace, setting: Setting) -> (T
         return (leaf, narrow);
     }
     let (first, format) = parse(terms, words, setting);
+    if word.ends_with("flip") {
+        return (flip(terms, format, first, word == "zeroflip", width), format);
+    }
     let op = match word {
+        "fneg" => Op::FNeg(format),
+        "fma" => Op::Fma(format),
         "not" => Op::Not,
         "neg" => Op::Neg,
         "and" => Op::And,
@@ -126,6 +165,18 @@ fn parse(terms: &mut Terms, words: &mut SplitWhitespace, setting: Setting) -> (T
     };
     let args: Vec<Term> = [first].into_iter().chain((1..op.arity()).map(|_| parse(terms, words, setting).0)).collect();
     (terms.apply(op, &args), op.float_result().unwrap_or(format))
+}
+
+/// Changes the sign on a condition that differs from one flip to the next.
+fn flip(terms: &mut Terms, format: Format, float: Term, only_zero: bool, width: u32) -> Term {
+    let y = terms.symbol(Symbol(1), &[], width);
+    let mut condition = terms.apply(Op::Extract { low: terms.len() as u32 % width, width: 1 }, &[y]);
+    if only_zero {
+        let is_zero = terms.apply(Op::FIs(format, FloatClass::ZERO), &[float]);
+        condition = terms.apply(Op::And, &[condition, is_zero]);
+    }
+    let negated = terms.apply(Op::FNeg(format), &[float]);
+    terms.apply(Op::Ite, &[condition, negated, float])
 }
 
 fn instances_of(shape: &'static str, narrow: Format, wide: Format) -> impl Iterator<Item = Instance> {

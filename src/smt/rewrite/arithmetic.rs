@@ -137,23 +137,30 @@ pub fn short_quotient(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term
     Some(if remainder { build!(t, ite(below, a, sub(a, b))) } else { build!(t, ite(below, like(a, 0), like(a, 1))) })
 }
 
-/// `x * y / y` is `x` if the product is exact, and likewise for a constant `y` that is a multiple of the divisor.
+/// `x * y / z` is `x * (y / z)` if the product is exact and `z` divides `y`.
 pub fn cancel_factor(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let (sign, remainder) = division(op);
     let Binary(Op::Mul, x, y) = t.view(a) else { return None };
-    let (x, y) = if x == b { (y, x) } else { (x, y) };
-    let times = match (t.as_const(y), t.as_const(b)) {
-        _ if y == b => Bits::one(t.width(a)),
-        (Some(factor), Some(divisor)) if Op::Rem(sign).evaluate(&[factor, divisor]).is_zero() => {
-            Op::Div(sign).evaluate(&[factor, divisor])
-        }
-        _ => return None,
-    };
     if !t.is_exact(Op::Mul, sign, x, y) {
         return None;
     }
-    let result = if remainder { t.like(a, 0) } else { build!(t, mul(x, constant(times))) };
+    let (x, y) = [(x, y), (y, x)].into_iter().find(|&(_, y)| {
+        let is_left = build!(t, nonzero(rem(sign, y, b)));
+        y == b || t.is_zero(is_left)
+    })?;
+    let times = if y == b { t.like(a, 1) } else { t.div(sign, y, b) };
+    let result = if remainder { t.like(a, 0) } else { t.mul(x, times) };
     Some(unless_by_zero(t, op, a, b, result))
+}
+
+fn is_nonzero(t: &Terms, term: Term) -> bool {
+    t.facts(term).is_some_and(|facts| facts.unsigned.0 > 0)
+}
+
+/// Whether the signed quotient is the one that does not fit.
+fn quotient_overflows(t: &mut Terms, sign: Sign, a: Term, b: Term) -> Term {
+    let least = t.constant(Bits::min_value(t.width(a), Signed));
+    build!(t, and(truth((sign == Signed)), and(equal(a, least), equals(b, (-1)))))
 }
 
 /// `x / y / z` is `x / (y * z)` if the product is exact, and `x % y % y` is `x % y`.
@@ -163,14 +170,33 @@ pub fn divide_twice(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> 
     if inner != op || remainder {
         return (inner == op && y == b).then_some(a);
     }
-    let positive = |divisor| t.facts(divisor).is_some_and(|facts| facts.signed.0 > 0);
-    if sign == Signed && !(positive(y) && positive(b))
+    if sign == Signed && !(is_nonzero(t, y) && is_nonzero(t, b))
         || t.as_const(x).is_some_and(Bits::is_ones)
         || !t.is_exact(Op::Mul, sign, y, b)
     {
         return None;
     }
-    Some(build!(t, ite(equals(y, 0), div(sign, like(a, (-1)), b), div(sign, x, mul(y, b)))))
+    // The inner quotient where it is not the true one.
+    let (is_off, inner) = match sign {
+        Unsigned => (t.equals(y, 0), t.like(a, -1)),
+        Signed => (quotient_overflows(t, sign, x, y), t.constant(Bits::min_value(t.width(a), Signed))),
+    };
+    Some(build!(t, ite(is_off, div(sign, inner, b), div(sign, x, mul(y, b)))))
+}
+
+/// `x / y * y` is no further from zero than `x`, and `x / y * z` no further than `x * z`.
+pub fn product_of_quotient(t: &mut Terms, op: Op, [a, z, _]: Operands) -> Option<Term> {
+    let (Op::MulOverflows(sign), Binary(inner, x, y)) = (op, t.view(a)) else { return None };
+    if inner != Op::Div(sign) {
+        return None;
+    }
+    if y == z {
+        return Some(quotient_overflows(t, sign, x, y));
+    }
+    (is_nonzero(t, y) && t.is_exact(Op::Mul, sign, x, z)).then(|| {
+        let (product, wraps) = (t.mul(x, z), quotient_overflows(t, sign, x, y));
+        build!(t, and((quotient_overflows(t, sign, product, y)), not(wraps)))
+    })
 }
 
 /// `x * y / y == x` tests for overflow.

@@ -66,13 +66,6 @@ pub fn repeated_sign_change(t: &mut Terms, op: Op, [a, ..]: Operands) -> Option<
     }
 }
 
-pub fn add_zero(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
-    let format = op.float_result()?;
-    let zero = t.value(b).filter(|bits| FloatClass::ZERO.contains(format.classify(bits)))?;
-    let same = t.canonical(format, a);
-    Some(if zero.is_negative() { same } else { build!(t, ite(is(format, (FloatClass::NEG_ZERO), a), b, same)) })
-}
-
 /// The exponent of a constant that is a positive power of two.
 fn power_of_two(t: &Terms, format: Format, term: Term) -> Option<i32> {
     let bits = t.as_const(term).filter(|bits| !bits.is_negative())?;
@@ -92,6 +85,7 @@ pub fn add_multiple(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> 
 }
 
 /// The operand of a negation, or the magnitude of a negative constant.
+
 fn negated(t: &mut Terms, format: Format, term: Term) -> Option<Term> {
     match t.view(term) {
         Unary(Op::FNeg(other), x) if other == format => Some(x),

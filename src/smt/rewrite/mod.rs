@@ -9,6 +9,7 @@ mod bitwise;
 mod compare;
 mod conjunction;
 mod float;
+mod float_flip;
 mod float_integer;
 mod regroup;
 mod select;
@@ -71,13 +72,15 @@ rewrites! {
         bitwise::narrow_bitwise, regroup::regroup,
     ],
     Op::Ite => [
-        select::decided, select::negated_condition, select::boolean_select, select::repeated_condition,
+        select::decided, select::negated_condition, float_flip::flip_twice,
+        select::boolean_select, select::repeated_condition,
         select::shared_arm, select::equal_arms, regroup::regroup_extremum,
     ],
     Op::Eq => [
         compare::reflexive, compare::one_bit_comparison, select::constant_arms, compare::equal_sums,
         compare::equal_inverses, compare::compare_extensions, compare::equal_parts, compare::equal_select,
-        compare::compare_count, float::equal_payloads, arithmetic::division_undoes_product, arithmetic::compare_quotient,
+        compare::compare_count, float::equal_payloads, float_flip::equal_flips,
+        arithmetic::division_undoes_product, arithmetic::compare_quotient,
         arithmetic::compare_reciprocal,
     ],
     Op::Less(_) => [
@@ -98,7 +101,7 @@ rewrites! {
         arithmetic::cancel_factor, arithmetic::divide_twice, arithmetic::narrow_division, arithmetic::negated_dividend,
     ],
     Op::AddOverflows(_) | Op::SubOverflows(_) | Op::MulOverflows(_) => [
-        select::constant_arms, compare::borrow_is_less, compare::overflow_as_range,
+        select::constant_arms, compare::borrow_is_less, compare::overflow_as_range, arithmetic::product_of_quotient,
     ],
     Op::Shl | Op::Shr(_) => [slice::shift_by_constant, select::constant_arms, slice::logical_shift],
     Op::Extract { .. } => [
@@ -111,41 +114,48 @@ rewrites! {
         slice::extend_what_fits, slice::extend_sum,
     ],
     Op::CountOnes | Op::LeadingZeros | Op::TrailingZeros => [select::constant_arms],
-    Op::FNeg(_) | Op::FAbs(_) => [float::repeated_sign_change, select::constant_arms],
+    Op::FNeg(_) | Op::FAbs(_) => [float::repeated_sign_change, select::constant_arms, float_flip::sign_of_flip],
     Op::WithNan(_) => [float::ignore_payloads, float::payload_unused],
     Op::FAdd(_) => [
-        float::ignore_payloads, float::nan_operand, select::constant_arms, float::add_zero, float_integer::integer_sum,
-        float::add_multiple,
+        float::ignore_payloads, float::nan_operand, select::constant_arms, float_flip::zero_flip_out,
+        float_flip::add_zero, float_flip::add_opposite, float_integer::integer_sum, float::add_multiple,
+        float_flip::sum_sign_out,
     ],
     Op::FMul(_) | Op::FDiv(_) => [
-        float::ignore_payloads, float::nan_operand, select::constant_arms, float::sign_out, float::magnitudes_out,
-        float::scale_as_product, float::times_one, float::scale_twice, float_integer::integer_product,
+        float::ignore_payloads, float::nan_operand, select::constant_arms, float_flip::zero_flip_out,
+        float_flip::flip_out, float::sign_out, float::magnitudes_out, float::scale_as_product, float::times_one,
+        float::scale_twice, float_integer::integer_product,
     ],
-    Op::Fma(_) => [float::ignore_payloads, float::nan_operand, float::fma_in_one_step, float::fma_signs],
+    Op::Fma(_) => [
+        float::ignore_payloads, float::nan_operand, float_flip::zero_flip_out, float::fma_in_one_step, float::fma_signs,
+    ],
     Op::FRem(_) | Op::FSqrt(_) | Op::FScale(_) => [
-        float::ignore_payloads, float::nan_operand, select::constant_arms, float::sign_out, float::scale_as_product,
-        float::exact_when_narrow,
+        float::ignore_payloads, float::nan_operand, select::constant_arms, float_flip::zero_flip_out, float::sign_out,
+        float::scale_as_product, float::exact_when_narrow,
     ],
     Op::FRound(..) => [
-        float::ignore_payloads, select::constant_arms, float_integer::already_whole, float::sign_out,
-        float::exact_when_narrow,
+        float::ignore_payloads, select::constant_arms, float_flip::zero_flip_out, float_integer::already_whole,
+        float::sign_out, float::exact_when_narrow,
     ],
     Op::FConvert { .. } => [
-        float::ignore_payloads, select::constant_arms, float::convert_once, float::sign_out, float::magnitudes_out,
-        float_integer::convert_integer, float::harmless_double_rounding,
+        float::ignore_payloads, select::constant_arms, float_flip::zero_flip_out, float_flip::flip_out,
+        float::convert_once, float::sign_out, float::magnitudes_out, float_integer::convert_integer,
+        float::harmless_double_rounding,
     ],
     Op::FEq(_) | Op::FLess(_) => [
-        float::ignore_payloads, float::nan_operand, select::constant_arms, float::compare_with_itself,
-        float_integer::compare_integers, float::comparison_as_class, float::compare_negations, float::exact_when_narrow,
+        float::ignore_payloads, float::nan_operand, select::constant_arms, float_flip::zero_flip_out,
+        float::compare_with_itself, float_integer::compare_integers, float::comparison_as_class,
+        float::compare_negations, float::exact_when_narrow,
     ],
     Op::FIs(..) => [
         float::known_class, float::ignore_payloads, select::constant_arms, float::complement_classes,
-        float::class_of_sign_change, float_integer::integer_class, float::class_of_extension, float::nan_from_operands,
+        float_flip::class_of_flip, float::class_of_sign_change, float_integer::integer_class,
+        float::class_of_extension, float::nan_from_operands,
     ],
     Op::IntToFloat(..) => [select::constant_arms, float_integer::shortest_integer],
     Op::FloatToInt(..) | Op::FitsInt(..) => [
-        float::ignore_payloads, select::constant_arms, float_integer::round_trip, float::exact_when_narrow,
-        float_integer::truncate_twice,
+        float::ignore_payloads, select::constant_arms, float_flip::zero_flip_out, float_integer::round_trip,
+        float::exact_when_narrow, float_integer::truncate_twice,
     ],
 }
 

@@ -187,7 +187,12 @@ pub fn extend_what_fits(t: &mut Terms, op: Op, [a, ..]: Operands) -> Option<Term
 
 /// A sum or a multiple that does not overflow is that of the extended operands, which other sums can take in.
 pub fn extend_sum(t: &mut Terms, op: Op, [a, ..]: Operands) -> Option<Term> {
-    let (Op::Extend(sign, _), Binary(inner, x, y)) = (op, t.view(a)) else { return None };
+    let Op::Extend(sign, _) = op else { return None };
+    let (inner, x, y) = match t.view(a) {
+        Unary(Op::Neg, y) => (Op::Sub, t.like(y, 0), y),
+        Binary(inner, x, y) => (inner, x, y),
+        _ => return None,
+    };
     let is_linear = matches!(inner, Op::Add | Op::Sub) || inner == Op::Mul && t.is_const(y);
     (is_linear && t.may_descend() && t.is_exact(inner, sign, x, y))
         .then(|| build!(t, binary(inner, unary(op, x), unary(op, y))))

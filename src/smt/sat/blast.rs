@@ -3,7 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::circuit::{Circuit, Wire};
+use super::distance::Distances;
 use super::order::Order;
+use super::sameness::Sameness;
 use super::softfloat;
 use super::words::{self, Word};
 use crate::num::{Bits, Sign};
@@ -25,8 +27,10 @@ pub struct Blaster {
     words: FxHashMap<Term, Word>,
     /// Terms whose wires are those of an equal term.
     pub definitions: FxHashMap<Term, Term>,
-    /// The pairs of terms that are compared at some distance other than zero.
-    distant: FxHashSet<(Term, Term)>,
+    distances: Distances,
+    sameness: Sameness,
+    /// The equations that have wires, but no lemma of sameness yet.
+    equations: Vec<Term>,
     /// The costly operations that get their circuits at once.
     pub eager: FxHashSet<Term>,
     /// The identity function, by which lemmas hide a term from the rewriter.
@@ -38,14 +42,16 @@ impl Blaster {
     pub fn new(terms: Terms, all: &[Term], budget: Budget) -> Blaster {
         let symbol = |&term: &Term| if let Kind::Symbol(symbol) = terms.node(term).kind { Some(symbol) } else { None };
         let used: FxHashSet<Symbol> = all.iter().filter_map(symbol).collect();
-        let distances = all.iter().filter_map(|&term| distance(&terms, term));
+
         Blaster {
             circuit: Circuit::new(budget),
             gate_values: Vec::new(),
             order: Order::new(&terms, all),
             words: FxHashMap::default(),
             definitions: FxHashMap::default(),
-            distant: distances.filter(|(_, distance)| !distance.is_zero()).map(|(pair, _)| pair).collect(),
+            distances: Distances::new(&terms, all),
+            sameness: Sameness::default(),
+            equations: Vec::new(),
             eager: FxHashSet::default(),
             veil: (0..).map(Symbol).find(|symbol| !used.contains(symbol)).expect("a symbol is unused"),
             terms,
@@ -89,12 +95,7 @@ impl Blaster {
         let args = t.node(term).args.clone();
         let (a, b) = (args[0], args[args.len() - 1]);
         match op {
-            // Equations of neighbouring addresses share one subtraction, and visibly exclude each other.
-            Op::Eq => {
-                let (pair, distance) = distance(t, term).filter(|(pair, _)| self.distant.contains(pair))?;
-                let sides = [t.sub(pair.0, pair.1), t.constant(distance)];
-                Some(t.raw(op, &sides))
-            }
+            Op::Eq | Op::Less(_) => self.distances.define(t, term),
             Op::Div(Sign::Signed) => Some(build!(t, neg_if(signs_differ(a, b), div((Sign::Unsigned), abs(a), abs(b))))),
             Op::Rem(Sign::Signed) => Some(build!(t, neg_if(top_bit(a), rem((Sign::Unsigned), abs(a), abs(b))))),
             _ => op.float_operand().or(op.float_result()).map(|_| softfloat::define(t, op, &args)),
@@ -113,6 +114,7 @@ impl Blaster {
             } else if let Some(word) = self.word(term) {
                 self.circuit.status()?;
                 self.words.insert(term, word);
+                self.equations.extend((self.terms.op(term) == Some(Op::Eq)).then_some(term));
             }
         }
         Ok(())
@@ -164,6 +166,17 @@ impl Blaster {
                 clause.push(self.words[&disjunct][0].negated_if(negate));
             }
             self.circuit.require_any(&clause);
+        }
+        while let Some(equation) = self.equations.pop() {
+            let View::Binary(_, a, b) = self.terms.view(equation) else { continue };
+            if self.terms.is_const(b) {
+                continue;
+            }
+            let same = self.sameness.condition(&mut self.terms, a, b);
+            if !self.terms.is_zero(same) {
+                self.blast(same)?;
+                self.circuit.require_any(&[!self.words[&same][0], self.words[&equation][0]]);
+            }
         }
         self.circuit.status()
     }
@@ -220,11 +233,4 @@ impl Blaster {
         };
         self.words.get(&term)?.chunks(128).map(part).reduce(|low, high| high.concat(&low))
     }
-}
-
-/// An equation of two terms, neither constant, as the later less the earlier being a constant.
-fn distance(terms: &Terms, equation: Term) -> Option<((Term, Term), Bits)> {
-    let View::Binary(Op::Eq, a, b) = terms.view(equation) else { return None };
-    let ((x, i), (y, j)) = (terms.split_offset(a), terms.split_offset(b));
-    Some(if x? > y? { ((x?, y?), j.sub(&i)) } else { ((y?, x?), i.sub(&j)) })
 }

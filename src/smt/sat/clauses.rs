@@ -27,7 +27,7 @@ impl Clauses {
     /// A `hasty` solver skips the preprocessing, which costs more than an easy search.
     pub fn new(budget: Budget, hasty: bool) -> Clauses {
         let mut solver = CaDiCaL::default();
-        for option in ["preprocesslight", "lucky"].into_iter().filter(|_| hasty) {
+        for option in ["preprocesslight", "lucky", "inprocessing", "stabilize"].into_iter().filter(|_| hasty) {
             solver.set_option(option, 0).expect("CaDiCaL has this option");
         }
         solver.attach_terminator(

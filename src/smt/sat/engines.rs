@@ -15,6 +15,8 @@ const BYTES_PER_STEP: u64 = 100;
 const MAX_LEVELS: usize = 1_500;
 /// The low bits of a level are the number of its gate.
 const GATE_BITS: u32 = 24;
+/// For each so many gates, clauses get one more turn for each turn of diagrams.
+const GATES_PER_HANDICAP: u64 = 4_000;
 const FIRST_SLICE: u64 = 100;
 /// A search that outlasts so many conflicts starts again, with preprocessing.
 const HASTY_CONFLICTS: u64 = 4_000;
@@ -40,8 +42,8 @@ impl Engines {
         while *effort > 0 {
             self.budget.check()?;
             let offered = (*effort).min(FIRST_SLICE.max(self.spent_on_clauses / 2));
-            let mut left = offered;
-            let verdict = if self.conjunction.is_some() && self.spent_on_diagrams <= self.spent_on_clauses {
+            let (mut left, handicap) = (offered, 1 + circuit.gates.len() as u64 / GATES_PER_HANDICAP);
+            let verdict = if self.conjunction.is_some() && self.spent_on_diagrams * handicap <= self.spent_on_clauses {
                 let verdict = self.by_diagrams(circuit, &mut left);
                 self.spent_on_diagrams += offered - left;
                 trace!(1, "  diagrams spent {} on {} gates", offered - left, circuit.gates.len());

@@ -116,7 +116,7 @@ fn float_number(t: &mut Terms, op: Op, format: Format, args: &[Term], result: Te
     match op {
         Op::FAdd(_) => float_sum(t, format, a, b, result),
         Op::FMul(_) => {
-            let mut lemmas = vec![product_sign];
+            let mut lemmas = vec![product_sign, exponent_bounds(t, op, format, [a, b, result])];
             for (x, y) in [(x, y), (y, x)] {
                 lemmas.push(build!(t, implies(or(equals(x, 0), equal(x, infinity)), equal(r, x))));
                 lemmas.push(build!(t, and(implies(ule(one, y), ule(x, r)), implies(ule(y, one), ule(r, x)))));
@@ -125,6 +125,7 @@ fn float_number(t: &mut Terms, op: Op, format: Format, args: &[Term], result: Te
         }
         Op::FDiv(_) => vec![
             product_sign,
+            exponent_bounds(t, op, format, [a, b, result]),
             build!(t, implies(or(equals(x, 0), equal(y, infinity)), equals(r, 0))),
             build!(t, implies(or(equal(x, infinity), equals(y, 0)), equal(r, infinity))),
             build!(t, and(implies(ule(one, y), ule(r, x)), implies(ule(y, one), ule(x, r)))),
@@ -157,10 +158,32 @@ fn float_number(t: &mut Terms, op: Op, format: Format, args: &[Term], result: Te
     }
 }
 
+/// With room for sums and differences.
+fn exponent_field(t: &mut Terms, format: Format, float: Term) -> Term {
+    let width = u32::from(format.exponent_bits);
+    build!(t, zext(extract(float, (format.fraction_bits.into()), width), (width + 3)))
+}
+
+/// The exponent of a product or a quotient of normal numbers is within one of the sum or the difference of theirs.
+fn exponent_bounds(t: &mut Terms, op: Op, format: Format, floats: [Term; 3]) -> Term {
+    let ([x, y, r], bias) = (floats.map(|float| exponent_field(t, format, float)), i128::from(format.max_exponent()));
+    let least = match op {
+        Op::FMul(_) => build!(t, offset(add(x, y), (-bias))),
+        _ => build!(t, offset(sub(x, y), (bias - 1))),
+    };
+    let normal =
+        build!(t, and(is(format, (FloatClass::NORMAL), (floats[0])), is(format, (FloatClass::NORMAL), (floats[1]))));
+    let too_low = build!(t, and(slt(r, least), not(is_infinite(format, (floats[2])))));
+    let too_high = build!(t, and(slt(offset(least, 1), r), slt(like(r, 1), r)));
+    build!(t, implies(normal, not(or(too_low, too_high))))
+}
+
 fn float_sum(t: &mut Terms, format: Format, a: Term, b: Term, result: Term) -> Vec<Term> {
     let opposed = t.signs_differ(a, b);
     let cancels = build!(t, and(opposed, equal(magnitude(a), magnitude(b))));
-    let mut lemmas = vec![build!(t, implies(cancels, equals(result, 0)))];
+    let [p, q, r] = [a, b, result].map(|float| exponent_field(t, format, float));
+    let mut lemmas =
+        vec![build!(t, implies(cancels, equals(result, 0))), build!(t, or(ule(r, offset(p, 1)), ule(r, offset(q, 1))))];
     for (a, b) in [(a, b), (b, a)] {
         let [x, y, r] = [a, b, result].map(|float| t.magnitude(float));
         let dominates = build!(t, and(not(cancels), ule(y, x)));
@@ -179,6 +202,12 @@ pub struct Application {
     pub family: (Kind, u32, u8),
     pub keys: SmallVec<[Term; 4]>,
     pub value: Term,
+}
+
+/// That equal keys give equal values.
+pub fn congruence(t: &mut Terms, (keys, value): (&[Term], Term), (other_keys, other): (&[Term], Term)) -> Term {
+    let equalities: Vec<Term> = keys.iter().zip(other_keys).map(|(&a, &b)| t.equal(a, b)).collect();
+    build!(t, implies(all(equalities), equal(value, other)))
 }
 
 /// The ways to see `term` as a function, the plainest first. Products are also seen at each of `product_widths`.

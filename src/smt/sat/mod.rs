@@ -7,10 +7,12 @@ mod blast;
 mod circuit;
 mod clauses;
 mod diagram;
+mod distance;
 mod engines;
 mod lemmas;
 mod order;
 mod relevance;
+mod sameness;
 mod softfloat;
 #[cfg(test)]
 mod tests;
@@ -25,7 +27,7 @@ use self::circuit::Verdict;
 use self::engines::Engines;
 use self::lemmas::Application;
 
-use super::build::build;
+use super::facts::Facts;
 use super::model::Tape;
 use super::term::View;
 use super::trace::trace;
@@ -34,6 +36,8 @@ use crate::num::Bits;
 
 /// What one round of refinement is charged, in conflicts.
 const ROUND_COST: u64 = 5;
+/// An operation with more others of its kind is not tied to them in advance.
+const MAX_TWINS: usize = 9;
 /// A goal that is still open after so many calls gets its context, which may be what makes it easy.
 const CALLS_WITHOUT_CONTEXT: u32 = 2;
 
@@ -62,6 +66,14 @@ impl Search {
     pub fn new(source: &Terms, goal: Term, budget: Budget) -> Search {
         // A store without assumptions: under them, a definition could be rewritten back to what it defines.
         let mut terms = Terms::new();
+        // Only the known zeros of variables carry over. They become constant wires, and a model has them by default.
+        for variable in source.reachable(&[goal]).into_iter().filter(|&term| source.is_variable(term)) {
+            let copy = terms.adopt(source.node(variable), &[]);
+            let bits = source.facts(variable).map(|facts| Facts::from_bits(facts.width, facts.zeros, 0));
+            if bits.is_some_and(|bits| bits.value().is_none()) {
+                terms.known[copy.index()] = bits;
+            }
+        }
         let goal = terms.import(source, goal);
         let tape = Tape::new(&terms, &[goal]);
         let products = tape.steps.iter().filter(|step| step.kind == Kind::Op(Op::Mul));
@@ -222,6 +234,33 @@ impl Search {
             let cost = |term| self.blaster.deferred_cost(term).unwrap_or(0);
             let least = wrong.iter().map(|&term| cost(term)).min().unwrap_or(0);
             self.due_circuits = wrong.into_iter().filter(|&term| cost(term) <= 2 * least).collect();
+            self.due_circuits.clone().into_iter().for_each(|term| self.plan_twins(term));
+        }
+    }
+
+    /// No solution will show two circuits to differ on equal operands, but a proof of that would take for ever.
+    fn plan_twins(&mut self, term: Term) {
+        let node = self.blaster.terms.node(term).clone();
+        let is_twin = |&other: &Term| {
+            let (terms, twin) = (&self.blaster.terms, self.blaster.terms.node(other));
+            let widths = |args: &[Term]| args.iter().map(|&arg| terms.width(arg)).collect::<Vec<_>>();
+            other != term && twin.kind == node.kind && widths(&twin.args) == widths(&node.args)
+        };
+        let twins: Vec<Term> = self.tape.terms.iter().copied().filter(is_twin).take(MAX_TWINS + 1).collect();
+        for &twin in twins.iter().filter(|_| twins.len() <= MAX_TWINS) {
+            let [a, b] = [term.min(twin), term.max(twin)].map(|term| {
+                let (keys, value) = (self.blaster.terms.node(term).args.clone(), self.blaster.veiled(term));
+                (keys, value)
+            });
+            let mut orders = vec![b.0.clone()];
+            if matches!(node.kind, Kind::Op(op) if op.commutes()) {
+                orders.push(b.0.clone());
+                orders[1].swap(0, 1);
+            }
+            for keys in orders {
+                let lemma = lemmas::congruence(&mut self.blaster.terms, (&a.0, a.1), (&keys, b.1));
+                self.due.extend(self.required.insert(lemma).then_some(lemma));
+            }
         }
     }
 
@@ -245,10 +284,11 @@ impl Search {
                     Entry::Vacant(entry) => entry.insert(application.clone()),
                 };
                 if blaster.value(other.value, values) != blaster.value(application.value, values) {
-                    let t = &mut blaster.terms;
-                    let equalities: Vec<Term> =
-                        application.keys.iter().zip(&other.keys).map(|(&a, &b)| t.equal(a, b)).collect();
-                    let lemma = build!(t, implies(all(equalities), equal((application.value), (other.value))));
+                    let lemma = lemmas::congruence(
+                        &mut blaster.terms,
+                        (&application.keys, application.value),
+                        (&other.keys, other.value),
+                    );
                     if self.required.insert(lemma) {
                         self.due.push(lemma);
                         break;

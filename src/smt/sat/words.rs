@@ -26,6 +26,15 @@ fn resized(a: &[Wire], sign: Sign, width: usize) -> Word {
     word
 }
 
+/// For a small constant, positive or negative: the whole bytes below those that only repeat its sign. Comparisons of
+/// one word with such constants share the test of its upper bytes.
+fn significant_part(word: &[Wire]) -> Option<usize> {
+    top(word).as_const()?;
+
+    let cut = word.iter().rposition(|&wire| wire != top(word)).map_or(8, |last| (last + 1).next_multiple_of(8));
+    (cut < word.len() && word[..cut].iter().all(|wire| wire.as_const().is_some())).then_some(cut)
+}
+
 impl Circuit {
     /// The circuit of an integer operation other than signed division.
     pub fn word(&mut self, op: Op, args: &[&[Wire]]) -> Word {
@@ -77,11 +86,20 @@ impl Circuit {
 
     pub fn equal(&mut self, a: &[Wire], b: &[Wire]) -> Wire {
         let differences = self.bitwise(a, b, Circuit::xor);
-        !self.any(&differences)
+        let (low, high) = differences.split_at(significant_part(b).unwrap_or(a.len()));
+        let (low, high) = (self.any(low), self.any(high));
+        self.and(!low, !high)
     }
 
     /// Shares its gates with the carries of `a - b`.
     fn less(&mut self, sign: Sign, a: &[Wire], b: &[Wire]) -> Wire {
+        if let Some(cut) = significant_part(b).or(significant_part(a)).filter(|_| sign == Sign::Unsigned) {
+            let (low, differences) =
+                (self.less(sign, &a[..cut], &b[..cut]), self.bitwise(&a[cut..], &b[cut..], Circuit::xor));
+            let differs = self.any(&differences);
+            let if_different = if significant_part(b).is_some() { top(b) } else { !top(a) };
+            return self.select(differs, if_different, low);
+        }
         let flips = |index: usize| sign == Sign::Signed && index == a.len() - 1;
         !(0..a.len()).fold(Wire::TRUE, |carry, index| {
             self.majority(a[index].negated_if(flips(index)), b[index].negated_if(!flips(index)), carry)

@@ -1,14 +1,18 @@
 //! Decides whether a truth value can be true.
 
+mod domain;
 mod polynomial;
 mod sample;
+mod shape;
 mod simplify;
 mod split;
 mod sweep;
 mod task;
+mod whole;
 
 use self::simplify::{Problem, under_assumptions};
-use self::task::{Depth, Task};
+use self::task::Task;
+use self::whole::Depth;
 use super::model::Tape;
 use super::sat::Search;
 use super::trace::trace;
@@ -80,7 +84,7 @@ pub fn solve_by(method: Method, terms: &mut Terms, goal: Term, budget: &Budget) 
     let Problem { mut terms, goal, fixed } = under_assumptions(terms, &[goal]);
     let merged = match method {
         Method::Polynomials => polynomial::merge(&mut terms, goal),
-        Method::Sweeping => sweep::merge(&mut terms, goal, budget).unwrap_or_default(),
+        Method::Sweeping => sweep::merge(&mut terms, goal, sweep::Reach::All, budget).unwrap_or_default(),
         Method::Circuits | Method::Integers => None,
     };
     let goal = merged.unwrap_or(goal);

@@ -206,7 +206,7 @@ pub fn merge(terms: &mut Terms, goal: Term) -> Option<Term> {
 }
 
 fn find_replacements(mut ring: Ring, order: &[Term], replacements: &mut FxHashMap<Term, Term>) {
-    let mut first_with = FxHashMap::default();
+    let (mut first_with, mut first_equation) = (FxHashMap::default(), FxHashMap::default());
     for &term in order {
         if ring.fuel == 0 {
             return;
@@ -225,7 +225,13 @@ fn find_replacements(mut ring: Ring, order: &[Term], replacements: &mut FxHashMa
         let replacement = match ring.terms.view(term) {
             Binary(Op::Eq, a, b) if ring.terms.width(a) == ring.width => {
                 let difference = Polynomial::clone(&ring.of(a, Unsigned)).plus(&ring.number(-1), &ring.of(b, Unsigned));
-                constant(&difference, ring.width).map(|difference| ring.terms.truth(difference.is_zero()))
+                let is_negative = difference.0.values().next().is_some_and(Bits::is_negative);
+                let difference =
+                    Polynomial::default().plus(&ring.number(if is_negative { -1 } else { 1 }), &difference);
+                Some(constant(&difference, ring.width).map_or_else(
+                    || *first_equation.entry(difference).or_insert(term),
+                    |difference| ring.terms.truth(difference.is_zero()),
+                ))
             }
             _ if ring.terms.width(term) == ring.width => {
                 let value = ring.of(term, Unsigned);

@@ -51,13 +51,19 @@ impl Copier<'_> {
         let mut order = source.reachable(&required.keys().copied().collect::<Vec<_>>());
         // A conjunct comes straight after its arguments, so that their other users gain from it.
         let early: FxHashSet<Term> = required.keys().flat_map(|&atom| self.with_slices(atom)).collect();
-        let mut ready = FxHashMap::default();
+        let (mut ready, mut tree_sizes) = (FxHashMap::default(), FxHashMap::<Term, u64>::default());
         for &term in &order {
             let latest = source.node(term).args.iter().map(|arg| ready[arg]).max();
+            let size = source.node(term).args.iter().fold(1, |size, arg| tree_sizes[arg].saturating_add(size));
+            tree_sizes.insert(term, size);
             let own = if source.is_const(term) { 0 } else { term.index() + 1 };
             ready.insert(term, latest.filter(|_| early.contains(&term)).unwrap_or(own));
         }
-        order.sort_by_cached_key(|term| ready[term]);
+        // What only the largest conjunct needs, which is the failure in a refinement query, gains from all the others.
+        let largest = required.keys().copied().max_by_key(|&atom| (tree_sizes[&atom], atom));
+        let others: Vec<Term> = required.keys().copied().filter(|&atom| Some(atom) != largest).collect();
+        let needed = source.reachable(&others);
+        order.sort_by_cached_key(|term| (needed.binary_search(term).is_err(), ready[term]));
         for term in order {
             let args: Args = source.node(term).args.iter().map(|arg| self.terms.resolve(self.copies[arg])).collect();
             let copy = match (&source.node(term).kind, values.get(&term)) {

@@ -1,12 +1,16 @@
-//! Takes a goal apart: into cases, and into parts that share no symbol.
+//! Takes a goal apart: into cases of several kinds, and into parts that share no symbol.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::domain::{Domain, Domains};
+use super::shape::is_costly;
 use crate::smt::term::View;
 use crate::smt::{Kind, Op, Term, Terms};
 
 /// More cases than this are dealt with in groups.
 const MAX_CASES: usize = 64;
+/// As many as a shift amount or a power of two of 128 bits has.
+const MAX_VALUES: u64 = 129;
 
 /// Sets of conjuncts, one of which can hold exactly if `conjuncts` can. The disjunction that is split is the one that
 /// reaches the latest terms, which in a refinement query is the list of ways to fail.
@@ -30,6 +34,37 @@ pub fn cases(terms: &mut Terms, conjuncts: &[Term]) -> Option<Vec<Vec<Term>>> {
     Some(negations.chunks(negations.len().div_ceil(MAX_CASES)).map(case).collect())
 }
 
+/// The terms of few values that shift amounts come from, and the listed ones that costly operations do, the earliest
+/// first. With those constant, a shift is mere wiring.
+pub fn pivots(terms: &Terms, goal: Term, order: &[Term]) -> Vec<(Term, Domain)> {
+    let (mut amounts, mut operands) = (FxHashSet::<Term>::default(), FxHashSet::<Term>::default());
+    for &term in order.iter().rev() {
+        let (args, is_shift) = (&terms.node(term).args, matches!(terms.op(term), Some(Op::Shl | Op::Shr(_))));
+        let below =
+            if amounts.contains(&term) && terms.width(term) > 1 { 0 } else { args.len() - usize::from(is_shift) };
+        amounts.extend(&args[below..]);
+        if is_shift || operands.contains(&term) || is_costly(terms, term) {
+            operands.extend(args);
+        }
+    }
+    if operands.is_empty() {
+        return Vec::new();
+    }
+    let (domains, mut derived) = (Domains::new(terms, &terms.conjuncts(goal)), FxHashSet::default());
+    let mut pivots = Vec::new();
+    for &term in order.iter().filter(|term| operands.contains(term) && terms.width(**term) > 1) {
+        let domain = domains.of(terms, term);
+        let steers = amounts.contains(&term) || matches!(domain, Domain::List(_));
+        if terms.node(term).args.iter().any(|arg| derived.contains(arg)) {
+            derived.insert(term);
+        } else if steers && (2..=MAX_VALUES).contains(&domain.size()) {
+            derived.insert(term);
+            pivots.push((term, domain));
+        }
+    }
+    pivots
+}
+
 /// The condition whose selects steer the most operands of functions, products, quotients and float operations.
 /// Circuits take those for unrelated until lemmas tie them, while under either truth value many become one term.
 pub fn steering_condition(terms: &Terms, goal: Term) -> Option<Term> {
@@ -37,13 +72,7 @@ pub fn steering_condition(terms: &Terms, goal: Term) -> Option<Term> {
     for term in terms.reachable(&[goal]) {
         let node = terms.node(term);
         let inherited = node.args.iter().filter_map(|arg| steered_by.get(arg).copied()).min();
-        let is_costly = match node.kind {
-            Kind::Op(Op::Mul) => !terms.is_const(node.args[1]),
-            Kind::Op(Op::Div(_) | Op::Rem(_) | Op::MulOverflows(_)) => true,
-            Kind::Op(op) => op.float_result().is_some() && !matches!(op, Op::FNeg(_) | Op::FAbs(_) | Op::WithNan(_)),
-            _ => true,
-        };
-        if let Some(condition) = inherited.filter(|_| is_costly) {
+        if let Some(condition) = inherited.filter(|_| terms.op(term).is_none() || is_costly(terms, term)) {
             *counts.entry(condition).or_default() += 1;
         }
         let own = match terms.view(term) {

@@ -1,15 +1,14 @@
 //! Looks for a model by trying values: all of them if they are few, else by chance and by local search.
 
 mod dice;
-mod domain;
+
 mod repair;
 mod trial;
 
-use rustc_hash::FxHashMap;
-
 use self::dice::Dice;
-use self::domain::{Domain, listed_values};
+
 use self::trial::Trial;
+use super::domain::{Domain, Domains};
 use crate::num::Bits;
 use crate::smt::model::Tape;
 use crate::smt::{Budget, Finding, Kind, Model, Stop, Term, Terms};
@@ -37,13 +36,11 @@ pub struct Sampler {
 impl Sampler {
     pub fn new(terms: &Terms, goal: Term) -> Sampler {
         let (tape, conjuncts) = (Tape::new(terms, &[goal]), terms.conjuncts(goal));
-        let mut lists: FxHashMap<Term, Vec<Bits>> =
-            conjuncts.iter().filter_map(|&conjunct| listed_values(terms, conjunct)).collect();
+        let domains = Domains::new(terms, &conjuncts);
         let inputs =
             tape.terms.iter().enumerate().filter(|(_, term)| matches!(terms.node(**term).kind, Kind::Symbol(_)));
-        let mut domain = |term| lists.remove(&term).map_or_else(|| Domain::range(terms, term), Domain::List);
         Sampler {
-            inputs: inputs.map(|(position, &term)| (position, domain(term))).collect(),
+            inputs: inputs.map(|(position, &term)| (position, domains.of(terms, term))).collect(),
             conjuncts: conjuncts.into_iter().map(|conjunct| tape.position(conjunct)).collect(),
             dice: Dice::new(&tape),
             trial: Trial::new(tape),

@@ -1,11 +1,14 @@
-//! The values that a goal leaves to an input.
+//! The values that a goal leaves to a term.
+
+use rustc_hash::FxHashMap;
 
 use crate::num::Bits;
 use crate::smt::facts::Facts;
 use crate::smt::term::View;
 use crate::smt::{Op, Term, Terms};
 
-/// Values among which an input must be for the goal to hold.
+/// Values among which a term must be for the goal to hold.
+#[derive(Clone)]
 pub enum Domain {
     List(Vec<Bits>),
     /// The first, and how many. The count saturates.
@@ -13,9 +16,9 @@ pub enum Domain {
 }
 
 impl Domain {
-    pub fn range(terms: &Terms, input: Term) -> Domain {
-        let width = terms.width(input);
-        let Some(Facts { unsigned, signed, .. }) = terms.facts(input) else {
+    fn range(terms: &Terms, term: Term) -> Domain {
+        let width = terms.width(term);
+        let Some(Facts { unsigned, signed, .. }) = terms.facts(term) else {
             return Domain::Range(Bits::zero(width), u64::MAX);
         };
         let (span, first) =
@@ -39,7 +42,7 @@ impl Domain {
 }
 
 /// The term that a disjunction of equations allows only some constants, with those.
-pub fn listed_values(terms: &Terms, conjunct: Term) -> Option<(Term, Vec<Bits>)> {
+fn listed_values(terms: &Terms, conjunct: Term) -> Option<(Term, Vec<Bits>)> {
     let (inner, false) = terms.literal(conjunct) else { return None };
     let equation = |part| match terms.literal(part) {
         (atom, false) if let View::Binary(Op::Eq, a, b) = terms.view(atom) => Some((a, terms.value(b)?)),
@@ -48,4 +51,27 @@ pub fn listed_values(terms: &Terms, conjunct: Term) -> Option<(Term, Vec<Bits>)>
     let (subjects, values): (Vec<Term>, Vec<Bits>) =
         terms.conjuncts(inner).into_iter().map(equation).collect::<Option<_>>()?;
     subjects.iter().all(|&subject| subject == subjects[0]).then_some((subjects[0], values))
+}
+
+/// The term that a conjunct allows at most one set bit, with those values.
+fn powers_of_two(terms: &Terms, conjunct: Term) -> Option<(Term, Vec<Bits>)> {
+    let View::Binary(Op::Eq, masked, zero) = terms.view(conjunct) else { return None };
+    let View::Binary(Op::And, x, less) = terms.view(masked) else { return None };
+    let ((base, offset), width) = (terms.split_offset(less), terms.width(x));
+    (terms.is_zero(zero) && base == Some(x) && offset.is_ones())
+        .then(|| (x, (0..=width).map(|exponent| Bits::power_of_two(width, exponent)).collect()))
+}
+
+/// The lists of values that some conjuncts give.
+pub struct Domains(FxHashMap<Term, Vec<Bits>>);
+
+impl Domains {
+    pub fn new(terms: &Terms, conjuncts: &[Term]) -> Domains {
+        let list = |&conjunct: &Term| listed_values(terms, conjunct).or_else(|| powers_of_two(terms, conjunct));
+        Domains(conjuncts.iter().filter_map(list).collect())
+    }
+
+    pub fn of(&self, terms: &Terms, term: Term) -> Domain {
+        self.0.get(&term).cloned().map_or_else(|| Domain::range(terms, term), Domain::List)
+    }
 }
