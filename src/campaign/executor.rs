@@ -21,6 +21,14 @@ use crate::refine::Side;
 const TRIED: usize = 24;
 const RUN: usize = 8;
 
+/// What has no one right result, or needs more than numbers from the caller.
+const NOT_EXECUTED: Features = Features::REWRITE_FLAGS
+    .union(Features::UNDEF)
+    .union(Features::DENORMAL_MODES)
+    .union(Features::TRANSCENDENTALS)
+    .union(Features::SHARED_MEMORY)
+    .union(Features::CALLS);
+
 /// Prints a number in hexadecimal on a line. It needs no pointer, whose spelling differs among versions.
 const PRINT_WORD: &str = "
 declare i32 @putchar(i32)
@@ -66,7 +74,7 @@ pub fn defined_inputs(side: Side) -> Vec<Inputs> {
         return Vec::new();
     }
     let blank = Inputs::new(vec![Datum::default(); function.params.len()]);
-    let tried = variations(function, &blank).take(TRIED).unique_by(|inputs| inputs.arguments.clone());
+    let tried = variations(side, &blank).take(TRIED).unique_by(|inputs| inputs.arguments.clone());
     tried.filter(|inputs| returns_a_number(side, inputs)).take(RUN).collect()
 }
 
@@ -79,6 +87,11 @@ fn returns_a_number(side: Side, inputs: &Inputs) -> bool {
 /// The name under which [`Executor::run_all`] gives the result of a function's nth run.
 pub fn result_name(function: &Function, run: usize) -> String {
     format!("{}.{run}", function.name)
+}
+
+/// Whether the executor has no code for a library call that it made. That says nothing of the function.
+pub fn lacks_a_library(breakdown: &Breakdown) -> bool {
+    breakdown.kind == BreakdownKind::Refusal && breakdown.log.contains("Symbols not found")
 }
 
 fn printer_name(ty: &Type) -> String {
@@ -164,7 +177,7 @@ impl Executor {
         Ok(output)
     }
 
-    /// Leaves out what has no one right result, and each float format whose library calls the executor lacks.
+    /// Also leaves out each float format whose library calls the executor lacks.
     pub(super) fn dialect(&self, subject: Subject) -> Result<Dialect, Error> {
         let runs = |body: &str| {
             let module = probe::parse(&format!("define i8 @probe(i8 %a) {{\n{body}\nret i8 %r }}"));
@@ -172,9 +185,13 @@ impl Executor {
             self.results(&module, &[(&module.functions["probe"], &inputs)], subject.timeout)
         };
         runs("%r = add i8 %a, 1").map_err(|breakdown| Error::Unusable(breakdown.log))?;
-        let mut features = Features::PURE - Features::REWRITE_FLAGS - Features::UNDEF | Features::LOOPS;
+        let mut features = Features::all() - NOT_EXECUTED;
         for (feature, ty) in [(Features::HALF, "half"), (Features::BFLOAT, "bfloat"), (Features::FP128, "fp128")] {
-            let body = format!("%x = sitofp i8 %a to {ty}\n%y = fdiv {ty} %x, %x\n%r = fptosi {ty} %y to i8");
+            let cast = if feature == Features::FP128 { "fpext" } else { "fptrunc" };
+            let body = format!(
+                "%w = sitofp i8 %a to double\n%v = fdiv double %w, 3.0\n%x = {cast} double %v to {ty}\n\
+                 %y = fdiv {ty} %x, %x\n%r = fptosi {ty} %y to i8"
+            );
             features.set(feature, runs(&body).is_ok());
         }
         let newest = runs("%c = icmp samesign ult i8 %a, 5\n%r = zext i1 %c to i8").is_ok();

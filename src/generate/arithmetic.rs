@@ -68,6 +68,24 @@ impl Builder<'_> {
         self.lanes_of(ty, true, |this| Bits::new(width, this.bit_position(width).into()))
     }
 
+    /// Two narrower values side by side or overlapping, as code that packs fields has them.
+    pub(super) fn pack(&mut self, ty: &Type, size: u32) -> Value {
+        let part = self.dice.pick(&self.narrower(ty));
+        let (width, part_width) = (ty.scalar_width().unwrap_or(1), part.scalar_width().unwrap_or(1));
+        let (main, rest) = self.split(size);
+        let fields = [main, rest].map(|size| {
+            let narrow = self.value(&part, size.saturating_sub(1));
+            let field = self.private(Op::Cast(CastOp::ZExt), ty, [narrow]);
+            let amount = match self.dice.within(0..=width / part_width) * part_width {
+                0 => return field,
+                amount if amount < width => Constant::splat(ty, Bits::new(width, amount.into())),
+                _ => self.shift_amount(ty),
+            };
+            self.private(Op::Binary(BinaryOp::Shl), ty, [field, amount.into()])
+        });
+        self.emit(Op::Binary(BinaryOp::Or), ty, fields)
+    }
+
     pub(super) fn negation(&mut self, ty: &Type, size: u32) -> Value {
         let operand = self.value(ty, size);
         match ty.int_width() {
@@ -84,7 +102,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn int_compare(&mut self, ty: &Type, size: u32) -> Value {
-        let operands = if self.has(Features::MEMORY) && ty.lanes().is_none() && size == 0 && self.dice.percent(25) {
+        let operands = if self.shares_memory() && ty.lanes().is_none() && size == 0 && self.dice.percent(25) {
             [self.pointer(1, 0), self.pointer(1, 0)]
         } else {
             let compared = self.compared_type(self.palette.integers(ty));

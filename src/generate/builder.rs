@@ -13,7 +13,7 @@ const PARAMS: usize = 4;
 /// How far back a leaf looks for a value to use again.
 const REUSE_WINDOW: usize = 48;
 
-const PROFILE_SHARES: [(Profile, u32); 8] = [
+const PROFILE_SHARES: [(Profile, u32); 9] = [
     (Profile::General, 10),
     (Profile::Logic, 10),
     (Profile::Floats, 8),
@@ -22,6 +22,7 @@ const PROFILE_SHARES: [(Profile, u32); 8] = [
     (Profile::IntegerFloats, 3),
     (Profile::Lanes, 1),
     (Profile::Loops, 1),
+    (Profile::Memory, 3),
 ];
 
 pub struct Builder<'a> {
@@ -43,6 +44,8 @@ pub struct Builder<'a> {
     /// The numbers in the constants so far.
     pub numbers: Vec<Bits>,
     pub may_branch: bool,
+    /// How many more wide products and quotients there may be. Few folds match many, and each makes a proof harder.
+    pub products_left: u32,
     /// The counter of the loop whose body is being built.
     pub counter: Option<Value>,
 }
@@ -76,6 +79,7 @@ impl<'a> Builder<'a> {
             visible: Vec::new(),
             numbers: Vec::new(),
             may_branch: true,
+            products_left: 2 + options.size.end() / 12 + u32::from(profile == Profile::Associative),
             counter: None,
         };
         builder.weights = builder.draw_weights();
@@ -86,12 +90,17 @@ impl<'a> Builder<'a> {
         self.function.add_block(None);
         let size = self.dice.within(self.options.size.clone()).max(1);
         let (shape, ty) = self.draw_root(size);
+        self.function.result = ty.clone();
         let result = self.produce(shape, &ty, size - 1);
         self.place(Inst::new(Op::Ret, Type::Void, [result]));
         if self.has(Features::ATTRIBUTES) && self.dice.percent(15) {
             self.function.attrs.result.0 = self.value_attribute(&ty).into_iter().collect();
         }
-        self.function.result = ty;
+        if self.has(Features::FLOATS | Features::DENORMAL_MODES) {
+            let mode =
+                self.dice.pick(&["preserve-sign,preserve-sign", "positive-zero,positive-zero", "ieee,preserve-sign"]);
+            self.function.attrs.function.0.push(Attr::String("denormal-fp-math".into(), Some(mode.into())));
+        }
         self.module.insert(self.function);
         Case { module: self.module }
     }
@@ -212,7 +221,7 @@ impl<'a> Builder<'a> {
     }
 
     /// An attribute that rules out some values of this type.
-    fn value_attribute(&mut self, ty: &Type) -> Option<Attr> {
+    pub fn value_attribute(&mut self, ty: &Type) -> Option<Attr> {
         match *ty.scalar() {
             Type::Int(width) if width > 1 && self.since(19) => {
                 let (low, high) = (self.int_bits(width), self.int_bits(width));
@@ -274,11 +283,15 @@ impl<'a> Builder<'a> {
 fn chance_of(feature: Features, profile: Profile) -> u32 {
     match (feature, profile) {
         (Features::MEMORY, Profile::Loops) => 70,
+        (Features::SHARED_MEMORY, _) => 90,
+        (Features::CALLS | Features::BRANCHES, Profile::Memory) => 45,
+        (Features::VECTORS, Profile::Casts) => 45,
         (Features::FAST_MATH | Features::REWRITE_FLAGS, Profile::Associative | Profile::Loops) => 85,
         (Features::FLOATS, Profile::Casts) => 50,
         (Features::FLAGS | Features::INTRINSICS | Features::HALF | Features::BFLOAT, _) => 70,
         (Features::FAST_MATH | Features::DIVISION | Features::UNDEF_ARGUMENTS, _) => 50,
-        (Features::UNDEF, _) => 8,
+        (Features::UNDEF | Features::TRANSCENDENTALS, _) => 8,
+        (Features::DENORMAL_MODES, _) => 3,
         (Features::ASSUME | Features::CALLS | Features::LOOPS | Features::REWRITE_FLAGS, _) => 15,
         _ => 30,
     }

@@ -6,6 +6,15 @@ use super::{Features, Profile};
 use crate::ir::{Constant, ConstantKind, Function, Type, Value};
 use crate::num::{Bits, Format, Rational, Sign, float};
 
+/// How the numbers in a list of arguments are drawn.
+#[derive(Clone, Copy, Debug, strum::VariantArray)]
+pub enum Spread {
+    Small,
+    /// At the edges of their types, and near the function's constants.
+    Edges,
+    Uniform,
+}
+
 impl Builder<'_> {
     pub(super) fn constant(&mut self, ty: &Type) -> Constant {
         let width = ty.scalar_width().expect("constants are made for numbers");
@@ -24,17 +33,16 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn arguments_for(mut self, function: &Function) -> Vec<Option<Constant>> {
+    pub(super) fn arguments_for(mut self, function: &Function, spread: Spread) -> Vec<Option<Constant>> {
         self.learn_from(function);
-        let style = self.dice.within(0..=3);
         let mut argument = |ty: &Type| {
             let (width, format) = (ty.scalar_width()?, ty.format());
-            let mut lane = || match (style, format) {
-                (0, None) => Bits::from_i128(width, i128::from(self.dice.within(0..=12)) - 3),
-                (0, Some(format)) => scaled(format, self.dice.within(0..=24).into(), -1),
-                (1, _) => self.dice.bits(width),
-                (_, None) => self.int_bits(width),
-                (_, Some(format)) => self.float_bits(format),
+            let mut lane = || match (spread, format) {
+                (Spread::Small, None) => Bits::from_i128(width, i128::from(self.dice.within(0..=12)) - 3),
+                (Spread::Small, Some(format)) => scaled(format, self.dice.within(0..=24).into(), -1),
+                (Spread::Uniform, _) => self.dice.bits(width),
+                (Spread::Edges, None) => self.int_bits(width),
+                (Spread::Edges, Some(format)) => self.float_bits(format),
             };
             let lanes = (0..ty.lanes().unwrap_or(1)).map(|_| Constant::splat(ty.scalar(), lane()));
             Some(assemble(ty, lanes.collect()))
@@ -149,6 +157,10 @@ impl Builder<'_> {
             _ => self.whole_float(format),
         }
     }
+}
+
+pub fn int(width: u32, value: u32) -> Value {
+    Constant::int(Bits::new(width, value.into())).into()
 }
 
 fn assemble(ty: &Type, mut lanes: Vec<Constant>) -> Constant {

@@ -1,4 +1,4 @@
-//! Branches and switches whose arms meet again in a phi.
+//! Branches and switches most of whose arms meet again in a phi.
 
 use itertools::Itertools;
 
@@ -13,27 +13,39 @@ impl Builder<'_> {
         let (start, fork) = (self.block, self.function.append(self.block, terminator));
         let skipping = self.dice.percent(40).then(|| self.dice.below(arm_count));
         let mut left = size - tested;
-        let mut incoming = Vec::new();
+        let (mut firsts, mut incoming) = (Vec::new(), Vec::new());
         for arm in 0..arm_count {
             if skipping == Some(arm) {
                 let value = self.earlier(ty).filter(|_| self.dice.percent(60));
-                incoming.push((value.unwrap_or_else(|| self.constant(ty).into()), start, None));
+                incoming.push((value.unwrap_or_else(|| self.constant(ty).into()), start));
+                firsts.push(None);
                 continue;
             }
             let last = (arm + 1..arm_count).all(|later| skipping == Some(later));
             let own = if last { left } else { self.dice.within(0..=left) };
             left -= own;
             let first = self.enter_new_block();
-            incoming.push((self.scoped(|this| this.operand(ty, own)), self.block, Some(first)));
-        }
-        let join = self.enter_new_block();
-        for &(_, end, first) in &incoming {
-            self.function[fork].blocks.push(first.unwrap_or(join));
-            if first.is_some() {
-                self.jump(end, join);
+            firsts.push(Some(first));
+            if !last && self.counter.is_none() && self.dice.percent(12) {
+                self.scoped(|this| this.leave(own));
+            } else {
+                incoming.push((self.scoped(|this| this.operand(ty, own)), self.block));
             }
         }
-        self.phi(ty, incoming.into_iter().map(|(value, end, _)| (value, end)))
+        let join = self.enter_new_block();
+        self.function[fork].blocks = firsts.into_iter().map(|first| first.unwrap_or(join)).collect();
+        incoming.iter().filter(|(_, end)| *end != start).for_each(|&(_, end)| self.jump(end, join));
+        self.phi(ty, incoming)
+    }
+
+    /// Ends an arm that does not reach the join.
+    fn leave(&mut self, size: u32) {
+        if size == 0 && self.has(Features::ASSUME) {
+            self.place(Inst::new(Op::Unreachable, Type::Void, []));
+        } else {
+            let result = self.operand(&self.function.result.clone(), size);
+            self.place(Inst::new(Op::Ret, Type::Void, [result]));
+        }
     }
 
     /// A terminator that lacks its successors, and how many it needs.
@@ -50,7 +62,7 @@ impl Builder<'_> {
     }
 
     /// A value with no `undef` constant in it, which would make a branch on it undefined on every input.
-    fn defined_value(&mut self, ty: &Type, size: u32) -> Value {
+    pub(super) fn defined_value(&mut self, ty: &Type, size: u32) -> Value {
         let features = self.features;
         self.features -= Features::UNDEF;
         let value = self.value(ty, size);

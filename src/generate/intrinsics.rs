@@ -1,7 +1,8 @@
 //! Calls of intrinsics.
 
-use super::Profile;
 use super::builder::Builder;
+use super::constants::int;
+use super::{Features, Profile};
 use crate::ir::Intrinsic::{self, *};
 use crate::ir::{Constant, Inst, Op, Type, Value};
 use crate::num::Bits;
@@ -12,6 +13,7 @@ const SATURATING: &[Intrinsic] = &[SAddSat, UAddSat, SSubSat, USubSat, SShlSat, 
 const OVERFLOWING: &[Intrinsic] =
     &[SAddWithOverflow, UAddWithOverflow, SSubWithOverflow, USubWithOverflow, SMulWithOverflow, UMulWithOverflow];
 const FIXED_POINT: &[Intrinsic] = &[SMulFix, UMulFix, SMulFixSat, UMulFixSat];
+const TRANSCENDENTAL: &[Intrinsic] = &[Sin, Cos, Exp, Exp2, Log, Log2, Log10, Pow];
 const ROUNDING: &[Intrinsic] = &[Floor, Ceil, Trunc, Rint, NearbyInt, Round, RoundEven];
 const INT_REDUCTIONS: &[Intrinsic] =
     &[ReduceAdd, ReduceMul, ReduceAnd, ReduceOr, ReduceXor, ReduceSMax, ReduceSMin, ReduceUMax, ReduceUMin];
@@ -28,8 +30,8 @@ pub fn family(intrinsic: Intrinsic) -> &'static [Intrinsic] {
 fn first_llvm(intrinsic: Intrinsic) -> u32 {
     match intrinsic {
         IsFpClass => 15,
-        Ldexp | ReduceFMaximum | ReduceFMinimum => 17,
-        SCmp | UCmp => 19,
+        Ldexp | Frexp | ReduceFMaximum | ReduceFMinimum => 17,
+        SCmp | UCmp | VectorReverse => 19,
         MinimumNum | MaximumNum => 20,
         _ => 0,
     }
@@ -50,6 +52,12 @@ impl Builder<'_> {
         self.emit(self.intrinsic_op(intrinsic, ty, arguments), ty, arguments.iter().cloned())
     }
 
+    /// Calls an intrinsic that returns nothing.
+    pub(super) fn effect(&mut self, intrinsic: Intrinsic, arguments: &[Value]) {
+        let op = self.intrinsic_op(intrinsic, &Type::Void, arguments);
+        self.place(Inst::new(op, Type::Void, arguments.iter().cloned()));
+    }
+
     pub(super) fn pick_min_max(&mut self, ty: &Type) -> Intrinsic {
         self.pick_intrinsic(if ty.format().is_some() { FLOAT_MIN_MAX } else { INT_MIN_MAX })
     }
@@ -62,17 +70,22 @@ impl Builder<'_> {
     pub(super) fn intrinsic(&mut self, ty: &Type, size: u32) -> Value {
         let floats = self.palette.floats(ty);
         let choices: &[Intrinsic] = match ty.int_width() {
+            _ if ty.is_vector() && self.since(19) && self.dice.percent(6) => &[VectorReverse],
+            None if self.has(Features::TRANSCENDENTALS) && self.dice.percent(40) => TRANSCENDENTAL,
+            None if self.since(17) && self.dice.percent(3) => &[Frexp],
             None => &[FAbs, FAbs, FAbs, CopySign, CopySign, Floor, Floor, Sqrt, Fma, FMulAdd, Canonicalize, Ldexp],
             Some(1) if !floats.is_empty() => &[SAddWithOverflow, IsFpClass, IsFpClass],
             Some(1) => &[SAddWithOverflow],
             Some(_) if !floats.is_empty() && self.dice.percent(15) => &[FpToSiSat, FpToUiSat],
             Some(_) if self.dice.percent(3) => FIXED_POINT,
+            Some(_) if !ty.is_vector() && self.dice.percent(1) => &[Expect],
             Some(_) => {
                 &[Abs, CtPop, Ctlz, Cttz, BSwap, BitReverse, Fshl, Fshr, SAddSat, SAddSat, SAddWithOverflow, SCmp, UCmp]
             }
         };
         let intrinsic = match self.pick_intrinsic(choices) {
             SAddWithOverflow => return self.overflow_part(ty, size),
+            Frexp => return self.fraction(ty, size),
             Floor => self.pick_intrinsic(ROUNDING),
             SAddSat => self.pick_intrinsic(SATURATING),
             BSwap if !ty.int_width().is_some_and(|width| width.is_multiple_of(16)) => BitReverse,
@@ -83,9 +96,9 @@ impl Builder<'_> {
     }
 
     fn arguments(&mut self, intrinsic: Intrinsic, ty: &Type, size: u32) -> Vec<Value> {
-        let immediate = |width, value: u32| Value::from(Constant::int(Bits::new(width, value.into())));
         match intrinsic {
-            Abs | Ctlz | Cttz => vec![self.value(ty, size), immediate(1, self.dice.within(0..=1))],
+            Abs | Ctlz | Cttz => vec![self.value(ty, size), int(1, self.dice.within(0..=1))],
+            Expect => vec![self.value(ty, size), self.constant(ty).into()],
             Fshl | Fshr | Fma | FMulAdd => self.operands::<3>(ty, size).into(),
             SCmp | UCmp => {
                 let compared = self.dice.pick(&self.palette.integers(ty));
@@ -93,7 +106,7 @@ impl Builder<'_> {
             }
             IsFpClass | FpToSiSat | FpToUiSat => {
                 let source = self.dice.pick(&self.palette.floats(ty));
-                let classes = (intrinsic == IsFpClass).then(|| immediate(32, self.dice.within(1..=1022)));
+                let classes = (intrinsic == IsFpClass).then(|| int(32, self.dice.within(1..=1022)));
                 std::iter::once(self.value(&source, size)).chain(classes).collect()
             }
             Ldexp => {
@@ -101,12 +114,21 @@ impl Builder<'_> {
                 vec![self.value(ty, main), self.operand(&ty.with_scalar(Type::Int(32)), rest)]
             }
             _ if FIXED_POINT.contains(&intrinsic) => {
-                let scale = immediate(32, self.bit_position(ty.int_width().unwrap_or(1)));
+                let scale = int(32, self.bit_position(ty.int_width().unwrap_or(1)));
                 self.operands::<2>(ty, size).into_iter().chain([scale]).collect()
             }
-            _ if intrinsic == CopySign || SATURATING.contains(&intrinsic) => self.operands::<2>(ty, size).into(),
+            _ if matches!(intrinsic, CopySign | Pow) || SATURATING.contains(&intrinsic) => {
+                self.operands::<2>(ty, size).into()
+            }
             _ => vec![self.value(ty, size)],
         }
+    }
+
+    fn fraction(&mut self, ty: &Type, size: u32) -> Value {
+        let both = Type::tuple(vec![ty.clone(), ty.with_scalar(Type::Int(32))]);
+        let argument = self.value(ty, size);
+        let call = self.emit_intrinsic(Frexp, &both, &[argument]);
+        self.emit(Op::ExtractValue([0].into()), ty, [call])
     }
 
     /// The result of an operation that may overflow, or for a boolean type whether it did.
@@ -146,7 +168,7 @@ impl Builder<'_> {
         };
         let predicate = self.int_predicate();
         let condition = [self.place(Inst::new(Op::ICmp(predicate), Type::BOOL, operands))];
-        self.private(self.intrinsic_op(Assume, &Type::Void, &condition), &Type::Void, condition);
+        self.effect(Assume, &condition);
         value
     }
 

@@ -3,8 +3,10 @@
 //! A function grows from its result down to its leaves, so it is well typed and uses all that it computes.
 //! Fewer and smaller bytes give a simpler function, which is what lets proptest and libFuzzer shrink it.
 
+mod aggregates;
 mod arithmetic;
 mod builder;
+mod calls;
 mod constants;
 mod control;
 mod dice;
@@ -14,13 +16,17 @@ mod memory;
 mod mutate;
 mod options;
 mod palette;
+mod pointers;
+mod reductions;
 mod shape;
 mod vectors;
 
 use std::fmt;
 
 use proptest::prelude::{Strategy, any};
+use strum::VariantArray;
 
+pub use constants::Spread;
 pub(crate) use intrinsics::family;
 pub use options::{Features, Options, Profile};
 
@@ -73,14 +79,14 @@ pub fn mutant(function: &Function, bytes: &[u8], options: &Options) -> Function 
     Builder::new(bytes, &options).mutate(function)
 }
 
-/// Endless lists of arguments for a function, at the edges of their types and near its constants.
+/// Endless lists of arguments for a function, of each [`Spread`] in turn.
 /// A parameter that is not a number or a vector of them gets none.
 pub fn arguments(function: &Function, seed: u64) -> impl Iterator<Item = Vec<Option<Constant>>> {
     let options =
         Options { profile: Some(Profile::General), features: Features::empty(), size: 0..=2, ..Options::default() };
     let mut seeds = fastrand::Rng::with_seed(seed);
-    std::iter::repeat_with(move || {
-        Builder::new(&seeded_bytes(seeds.u64(..), &options), &options).arguments_for(function)
+    Spread::VARIANTS.iter().cycle().map(move |&spread| {
+        Builder::new(&seeded_bytes(seeds.u64(..), &options), &options).arguments_for(function, spread)
     })
 }
 

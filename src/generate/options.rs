@@ -36,6 +36,8 @@ pub enum Profile {
     Lanes,
     /// Counted loops with reductions, inductions and consecutive loads.
     Loops,
+    /// Loads, stores and calls over a few objects.
+    Memory,
 }
 
 bitflags::bitflags! {
@@ -55,7 +57,7 @@ bitflags::bitflags! {
         /// `reassoc`, `arcp`, `contract` and `afn`.
         const REWRITE_FLAGS = 1 << 7;
         const INTRINSICS = 1 << 8;
-        /// `range`, `nofpclass` and the attributes of pointers.
+        /// `range`, `nofpclass`, the attributes of pointers and the metadata of loads.
         const ATTRIBUTES = 1 << 9;
         const ASSUME = 1 << 10;
         const BRANCHES = 1 << 11;
@@ -70,12 +72,18 @@ bitflags::bitflags! {
         const LOOPS = 1 << 17;
         const BFLOAT = 1 << 18;
         const FP128 = 1 << 19;
+        /// Pointer parameters, globals and addresses as numbers. Without this, memory is the function's own.
+        const SHARED_MEMORY = 1 << 20;
+        /// Structs and arrays as values.
+        const AGGREGATES = 1 << 21;
+        /// `sin`, `exp`, `pow` and the like.
+        const TRANSCENDENTALS = 1 << 22;
+        /// `"denormal-fp-math"`.
+        const DENORMAL_MODES = 1 << 23;
     }
 }
 
 impl Features {
-    pub const RARE_FORMATS: Features = Features::HALF.union(Features::BFLOAT).union(Features::FP128);
-
     /// Everything but memory, calls and loops.
     pub const PURE: Features = Features::all().difference(Features::MEMORY.union(Self::CALLS).union(Self::LOOPS));
 }
@@ -105,6 +113,7 @@ impl Profile {
             Profile::Floats | Profile::IntegerFloats => Features::FLOATS,
             Profile::Lanes => Features::VECTORS,
             Profile::Loops => Features::LOOPS,
+            Profile::Memory => Features::MEMORY,
         }
     }
 }

@@ -34,7 +34,7 @@ impl Palette {
             Profile::IntegerFloats => (2..=3, 1..=2),
             Profile::Logic => (1..=2, 0..=0),
             Profile::Floats | Profile::Loops => (1..=2, 1..=2),
-            Profile::General | Profile::Lanes => (1..=3, 1..=2),
+            Profile::General | Profile::Lanes | Profile::Memory => (1..=3, 1..=2),
         };
         let mut palette = Palette::default();
         for _ in 0..dice.within(widths) {

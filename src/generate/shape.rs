@@ -15,6 +15,7 @@ pub enum Shape {
     Quotient,
     Bitwise,
     Shift,
+    Pack,
     Negation,
     IntCompare,
     FloatCompare,
@@ -33,9 +34,11 @@ pub enum Shape {
     Shuffle,
     Splat,
     Reduce,
+    Member,
     Branch,
     Load,
     Store,
+    Address,
     Call,
     Loop,
 }
@@ -49,7 +52,9 @@ impl Shape {
             MinMax | Intrinsic | Reduce => Features::INTRINSICS,
             Assume => Features::ASSUME,
             Extract | Insert | Shuffle | Splat => Features::VECTORS,
+            Member => Features::AGGREGATES,
             Branch => Features::BRANCHES,
+            Address => Features::MEMORY.union(Features::SHARED_MEMORY),
             Load | Store => Features::MEMORY,
             Call => Features::CALLS,
             Loop => Features::LOOPS,
@@ -64,14 +69,14 @@ impl Profile {
         match (self, shape) {
             (Profile::General, Sum | Bitwise | Select | Load | Store) => 6,
             (Profile::General, IntCompare | FloatCompare) => 16,
-            (Profile::General, Freeze | Assume | Loop | Splat) => 1,
+            (Profile::General, Freeze | Assume | Loop | Splat | Pack | Member | Address) => 1,
             (Profile::General, _) => 3,
 
             (Profile::Logic, IntCompare) => 24,
             (Profile::Logic, Bitwise | Select) => 10,
             (Profile::Logic, Sum | Shift | Intrinsic) => 6,
             (Profile::Logic, Negation | Extend | Truncate | MinMax) => 4,
-            (Profile::Logic, Product | Quotient | Branch | Freeze | Assume | Shuffle) => 1,
+            (Profile::Logic, Product | Quotient | Branch | Freeze | Assume | Shuffle | Pack) => 1,
 
             (Profile::Floats, FloatCompare) => 30,
             (Profile::Floats, Select | Intrinsic) => 8,
@@ -81,7 +86,7 @@ impl Profile {
 
             (Profile::Casts, Extend | Truncate | IntCompare | FloatCompare) => 12,
             (Profile::Casts, Sum | Bitwise | Shift) => 6,
-            (Profile::Casts, Product | Quotient | Select | ToFloat | ToInt | BitCast) => 3,
+            (Profile::Casts, Product | Quotient | Select | ToFloat | ToInt | BitCast | Pack) => 3,
             (Profile::Casts, Negation | Intrinsic | Branch | Assume | Shuffle | Insert | Extract) => 1,
 
             (Profile::Associative, Sum) => 16,
@@ -96,11 +101,17 @@ impl Profile {
             (Profile::Lanes, IntCompare | FloatCompare) => 60,
             (Profile::Lanes, Sum | Product | Select) => 6,
             (Profile::Lanes, Shift | MinMax | Extend | Splat | Reduce | Extract) => 2,
+            (Profile::Lanes, Shuffle) => 1,
             (Profile::Lanes, Truncate) => 12,
 
             (Profile::Loops, IntCompare | FloatCompare) => 30,
             (Profile::Loops, Sum | Product | Bitwise) => 6,
-            (Profile::Loops, Shift | Select | Extend | Truncate | MinMax | Negation) => 2,
+            (Profile::Loops, Shift | Select | Extend | Truncate | MinMax | Negation | Branch) => 2,
+
+            (Profile::Memory, Load | IntCompare) => 16,
+            (Profile::Memory, Store | Call | Branch) => 6,
+            (Profile::Memory, Sum | Select | Address) => 3,
+            (Profile::Memory, Bitwise | Extend | Truncate | BitCast | Extract | Loop) => 1,
             _ => 0,
         }
     }
@@ -127,6 +138,10 @@ impl Profile {
     }
 }
 
+fn is_wide(ty: &Type) -> bool {
+    ty.scalar_width() > Some(8)
+}
+
 impl Builder<'_> {
     /// The profile's weights, with some shapes left out and some favoured: a case that does few things
     /// does each often enough for a fold to match.
@@ -147,10 +162,12 @@ impl Builder<'_> {
         let (boolean, float, vector) = (*ty.scalar() == Type::BOOL, ty.format().is_some(), ty.lanes().is_some());
         let has_floats = || self.palette.scalars.iter().any(|scalar| scalar.format().is_some());
         let fits = match shape {
-            Sum | Product | Quotient | MinMax => !boolean,
+            Sum | MinMax => !boolean,
+            Product | Quotient => !boolean && (self.products_left > 0 || !is_wide(ty)),
             Shift => !boolean && !float,
+            Pack => size >= 2 && !float && !self.narrower(ty).is_empty(),
             Bitwise => !float,
-            Negation | Select | Freeze | Intrinsic | Assume | Call => true,
+            Negation | Select | Freeze | Intrinsic | Assume | Member | Call => true,
             IntCompare => boolean,
             FloatCompare => boolean && has_floats(),
             Extend => !self.narrower(ty).is_empty(),
@@ -162,6 +179,7 @@ impl Builder<'_> {
             Insert | Shuffle | Splat => vector,
             Branch => size >= 3 && self.may_branch,
             Load | Store => memory::is_storable(ty),
+            Address => !vector && !float && !boolean,
             Loop => !vector && !boolean && self.may_branch && (size >= 3 || self.profile == Profile::Loops),
         };
         fits && self.has(shape.needs())
@@ -181,9 +199,13 @@ impl Builder<'_> {
 
     /// One instruction or more of this shape, over operands of `size` instructions in all.
     pub(super) fn produce(&mut self, shape: Shape, ty: &Type, size: u32) -> Value {
+        if matches!(shape, Product | Quotient) && is_wide(ty) {
+            self.products_left -= 1;
+        }
         match shape {
             Sum | Product | Quotient | Bitwise => self.arithmetic(shape, ty, size),
             Shift => self.shift(ty, size),
+            Pack => self.pack(ty, size),
             Negation => self.negation(ty, size),
             IntCompare => self.int_compare(ty, size),
             FloatCompare => self.float_compare(ty, size),
@@ -198,9 +220,11 @@ impl Builder<'_> {
             Shuffle => self.shuffle(ty, size),
             Splat => self.splat(ty, size),
             Reduce => self.reduce(ty, size),
+            Member => self.member(ty, size),
             Branch => self.branch(ty, size),
             Load => self.load(ty, size),
             Store => self.store(ty, size),
+            Address => self.address(ty, size),
             Call => self.call(ty, size),
             Loop => self.counted_loop(ty, size),
         }

@@ -52,7 +52,8 @@ fn every_opcode_that_is_modelled_comes_up() {
     }
     let expected = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem fneg icmp fcmp \
         trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp bitcast select freeze phi extractelement \
-        insertelement shufflevector extractvalue alloca load store getelementptr call ret br switch";
+        insertelement shufflevector extractvalue insertvalue alloca load store getelementptr ptrtoint call ret br switch \
+        unreachable";
     assert_eq!(seen, expected.split_whitespace().map(String::from).collect());
 }
 
@@ -72,7 +73,10 @@ fn features_that_are_off_stay_out() {
 fn the_loop_profile_always_loops() {
     for case in many(&Options { profile: Some(Profile::Loops), ..Options::default() }, 200) {
         let function = case.function();
-        assert!(function.block_ids().any(|block| function.successors(block).contains(&block)), "{case:?}");
+        assert!(
+            function.block_ids().any(|block| function.successors(block).iter().any(|&next| next <= block)),
+            "{case:?}"
+        );
     }
 }
 
