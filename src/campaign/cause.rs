@@ -28,6 +28,7 @@ impl Cause {
             lanes.any(|lane| matches!(lane, Scalar::Undef | Scalar::OneOf(_))) || mentions_undef(function);
         let symptom = match (&reduced.hint, reduced.counterexample.obligation) {
             _ if needs_undef => "undef".into(),
+            _ if function.attrs.function.string("denormal-fp-math").is_some() => "denormal".into(),
             (Some(hint), _) => hint.flags.keywords().join("-"),
             (None, Obligation::Defined) => "undefined".into(),
             (None, Obligation::Poison) => "poison".into(),
@@ -109,5 +110,9 @@ fn family(inst: &Inst) -> Option<String> {
 }
 
 fn intrinsic_family(intrinsic: Intrinsic) -> String {
-    slug(&crate::generate::family(intrinsic).first().unwrap_or(&intrinsic).to_string())
+    let first = match intrinsic {
+        Intrinsic::MemMove => Intrinsic::MemCpy,
+        _ => *crate::generate::family(intrinsic).first().unwrap_or(&intrinsic),
+    };
+    slug(&first.to_string())
 }

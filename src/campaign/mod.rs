@@ -187,7 +187,7 @@ fn supervise(shared: &Shared, folder: &Folder, started: Instant) -> Result<Count
                 }
                 match outcomes.recv_timeout(if left.is_zero() { TICK } else { TICK.min(left) }) {
                     Ok(outcome) => outcome?,
-                    Err(mpsc::RecvTimeoutError::Timeout) => drop(tick()?),
+                    Err(mpsc::RecvTimeoutError::Timeout) => _ = tick()?,
                     Err(mpsc::RecvTimeoutError::Disconnected) => return tick(),
                 }
             }

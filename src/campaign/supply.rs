@@ -81,7 +81,7 @@ impl<'a> Supply<'a> {
         let originals = seed.iter().flat_map(|seed| seed.definitions()).collect_vec();
         let functions = numbers.into_iter().map(|number| {
             let function = match seed {
-                Some(seed) => self.mutant(seed, *self.pick(&originals, ("original", number)), number),
+                Some(seed) => self.mutant(seed, self.pick::<&Function>(&originals, ("original", number)), number),
                 None => self.fresh(&mut context, number),
             };
             renamed(&function, &format!("case.{number}"))

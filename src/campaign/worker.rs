@@ -171,6 +171,10 @@ impl Shared<'_> {
     }
 
     fn record_breakdown(&self, source: Side, job: &Job, breakdown: &Breakdown) -> Result<Counts, Error> {
+        if self.subject.tool.binds_inputs() && super::executor::lacks_a_library(breakdown) {
+            let runs = job.inputs.len() as u64;
+            return Ok(Counts { changed: runs, unsupported: runs, ..Counts::default() });
+        }
         let unknown = || Inputs::new(vec![Datum::default(); job.function.params.len()]);
         let inputs = job.inputs.first().cloned().unwrap_or_else(unknown);
         let confirmed = self.findings.broke_down(source, inputs, breakdown.clone())?;

@@ -1,7 +1,9 @@
 //! Plainer arguments for a counterexample.
 
+use itertools::Itertools;
+
 use super::Deadline;
-use super::samples::{is_defined, replay, sample, variations, with_argument};
+use super::samples::{is_defined, replay, sample, separate_objects, variations, with_argument};
 use crate::interp::Inputs;
 use crate::ir::{Constant, ConstantKind, Type};
 use crate::num::{Bits, Format, float};
@@ -12,7 +14,10 @@ const TRIALS: usize = 64;
 
 /// Does without particular memory and choices, and without undef and poison, where it can.
 pub fn plainer_kind(sides: [Side; 2], mut best: Counterexample, deadline: &Deadline) -> Counterexample {
-    best = replay(sides, &Inputs::new(best.inputs.arguments.clone()), best.obligation).unwrap_or(best);
+    // Memory and callees give zeros with the first seed, and small numbers with odd ones.
+    let plain = [separate_objects(sides[0], &best.inputs), Inputs::new(best.inputs.arguments.clone())];
+    let mut plain = plain.into_iter().dedup().cartesian_product([0, 1, 3]);
+    best = plain.find_map(|(inputs, seed)| replay(sides, &Inputs { seed, ..inputs }, &best)).unwrap_or(best);
     if !best.inputs.arguments.iter().all(is_defined) {
         best = sample(sides, &best.inputs, best.obligation, deadline).unwrap_or(best);
     }
@@ -39,7 +44,7 @@ fn simplify_argument(sides: [Side; 2], best: &mut Counterexample, index: usize, 
     let known = best.inputs.arguments[index].to_constant(ty);
     let mut adopt = |value: &Constant| {
         let inputs = with_argument(&best.inputs, index, value).filter(|_| !deadline.has_passed());
-        inputs.and_then(|inputs| replay(sides, &inputs, best.obligation)).map(|found| *best = found).is_some()
+        inputs.and_then(|inputs| replay(sides, &inputs, best)).map(|found| *best = found).is_some()
     };
     if ty.scalar_width().is_none() || adopt(&Constant::zero(ty)) {
         return;
@@ -109,14 +114,15 @@ fn plainer_floats(format: Format, bits: &Bits) -> Vec<Bits> {
 /// For each argument, whether the pair still failed with every other value that was tried for it.
 pub fn irrelevant(sides: [Side; 2], found: &Counterexample, deadline: &Deadline) -> Vec<bool> {
     let function = sides[0].function;
-    let others: Vec<_> = variations(function, &found.inputs).take(TRIALS).collect();
+    let others: Vec<_> = variations(sides[0], &found.inputs).take(TRIALS).collect();
     let fails_always = |index: usize| {
         others.iter().all(|other| {
             let mut inputs = found.inputs.clone();
             inputs.arguments[index] = other.arguments[index].clone();
-            !deadline.has_passed() && replay(sides, &inputs, found.obligation).is_some()
+            !deadline.has_passed() && replay(sides, &inputs, found).is_some()
         })
     };
-    let varied = |index: usize| others.iter().any(|other| other.arguments[index] != found.inputs.arguments[index]);
-    (0..function.params.len()).map(|index| varied(index) && fails_always(index)).collect()
+    let is_varied = |index: usize| !others.iter().map(|other| &other.arguments[index]).all_equal();
+    let params = function.params.iter().enumerate();
+    params.map(|(index, param)| !param.ty.is_pointer() && is_varied(index) && fails_always(index)).collect()
 }

@@ -54,7 +54,7 @@ pub enum Risk {
     None,
     /// It changes what the differing instructions are given, or what is seen of them.
     Context,
-    /// It keeps the signature and takes away a promise of the source.
+    /// It takes away a promise of the source, or an effect. The signature stays, so that samples can be compared.
     Promise,
 }
 
@@ -131,7 +131,9 @@ impl Draft {
             // What had no use before is there for a reason, until an edit of its own removes it.
             sweep::remove_dead(function, &sweep::unused(before), keep_traps);
         }
-        draft.drop_unused_params();
+        if edit.risk != Risk::Promise {
+            draft.drop_unused_params();
+        }
         Some(draft)
     }
 

@@ -10,12 +10,12 @@ use super::samples::{self, Run};
 use super::search::{self, Candidate, Goal, Stage};
 use super::tool::{Breakdown, BreakdownKind, Tool, isolating};
 use crate::ir::{Function, Module};
-use crate::refine::{self, Counterexample, Obligation, Side};
+use crate::refine::{Counterexample, Obligation, Side};
 
 #[derive(Clone)]
 pub enum Failure {
     /// With the module whose last function is the tool's output.
-    Miscompiled(Box<Counterexample>, Module),
+    Miscompiled(Box<Counterexample>, Box<Module>),
     Breakdown(Breakdown),
 }
 
@@ -95,7 +95,7 @@ impl Trial<'_> {
                             output.functions.get(&functions[index].name).filter(|target| !target.is_declaration())?;
                         let found =
                             self.refute(&candidates[index], Side { module: &output, function: target }, known)?;
-                        Some((index, Failure::Miscompiled(Box::new(found), output.extract([target]))))
+                        Some((index, Failure::Miscompiled(Box::new(found), Box::new(output.extract([target])))))
                     })
                 }
                 _ => None,
@@ -119,7 +119,7 @@ impl Trial<'_> {
         }
         let (sides, obligation) = ([source, target], known.obligation);
         let is_origin = |found| self.seeks_origin && matches!(found, Obligation::Value | Obligation::Poison);
-        let replayed = refine::replay(source, target, &draft.inputs);
+        let replayed = samples::failure(sides, &draft.inputs, known);
         replayed.filter(|found| found.obligation == obligation || is_origin(found.obligation)).or_else(|| {
             let small = draft.inst_count() <= 24 && !self.tool.binds_inputs();
             if small && (edit.moves_the_failure() || edit.changes.is_empty()) {

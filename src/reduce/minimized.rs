@@ -50,7 +50,7 @@ impl Subject<'_> {
         let shrunk = self.trial(source.module, &deadline).shrink(draft, Symptom::Refuted(found))?;
         let Failure::Miscompiled(found, output) = &shrunk.failure else { return None };
         let source = Side { module: source.module, function: &shrunk.draft.functions[0] };
-        let pair = [source, Side { module: &output, function: output.definitions().last()? }];
+        let pair = [source, Side { module: output, function: output.definitions().last()? }];
         let reduced = if self.tool.binds_inputs() {
             Reduced::on_these_inputs(pair, found, shrunk.complete, &budget.finish())?
         } else {

@@ -36,7 +36,7 @@ pub use tool::{Blame, Breakdown, BreakdownKind, Tool};
 pub(crate) use draft::{code_hash, same_code};
 pub(crate) use merge::{merge, renamed};
 pub(crate) use reduced::commented;
-pub(crate) use samples::{brief_trace, variations};
+pub(crate) use samples::{brief_failure, brief_trace, variations};
 pub(crate) use tool::isolating;
 
 use crate::refine::{Counterexample, Side};
@@ -102,7 +102,7 @@ pub fn pair(source: Side, target: Side, counterexample: &Counterexample, budget:
     let modules = [source.module, target.module];
     let draft = Draft::new([source, target].map(|side| side.function), counterexample.inputs.clone());
     let sides = pair::sides(modules, &draft);
-    let found = samples::replay(sides, &draft.inputs, counterexample.obligation)
+    let found = samples::replay(sides, &draft.inputs, counterexample)
         .or_else(|| samples::search(sides, &draft.inputs, counterexample.obligation, &deadline));
     let shrunk = found.and_then(|found| {
         let found = arguments::plainer_kind(sides, found, &deadline);

@@ -33,9 +33,9 @@ impl<'a> PairGoal<'a> {
         let (pair, obligation) = (sides(self.modules, draft), self.counterexample.obligation);
         let search =
             || edit.moves_the_failure().then(|| samples::search(pair, &draft.inputs, obligation, self.deadline))?;
-        let found = samples::replay(pair, &draft.inputs, obligation).or_else(search)?;
+        let found = samples::replay(pair, &draft.inputs, &self.counterexample).or_else(search)?;
         let earlier = sides(self.modules, &self.draft);
-        if edit.risk == Risk::Promise && draft.functions[0].params == self.draft.functions[0].params {
+        if edit.risk == Risk::Promise {
             return samples::fails_only_where(pair, earlier, &found.inputs, self.deadline).then_some(found);
         }
         let target = &draft.functions[1];

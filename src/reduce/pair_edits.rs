@@ -9,7 +9,7 @@ use super::samples::Run;
 use super::search::Stage;
 use super::{flow, retype, sweep};
 use crate::interp::Datum;
-use crate::ir::{CastOp, Cfg, Constant, Flags, InstId, Intrinsic, Op, Type, Value};
+use crate::ir::{CastOp, Cfg, Constant, Flags, Inst, InstId, Intrinsic, Op, Type, Value};
 use crate::num::Bits;
 use crate::refine::Obligation;
 
@@ -127,15 +127,22 @@ impl PairEdits<'_> {
         let on_both =
             self.alignment.parallel.iter().filter(|found| (0..2).all(|which| is_unused(which, found.insts[which])));
         let on_both = on_both
-            .map(|found| Edit::new(Risk::Context, (0..2).map(|which| Change::Delete(which, found.insts[which]))));
+            .map(|found| Edit::new(Risk::Promise, (0..2).map(|which| Change::Delete(which, found.insts[which]))));
         let on_one = [(1, Risk::None), (0, Risk::Promise)].into_iter().flat_map(|(which, risk)| {
             let silent = move |id: &&InstId| {
                 let inst = &functions[which][**id];
-                !sweep::has_effect(inst) || inst.op.intrinsic().is_some_and(only_promises)
+                let is_silent = !sweep::has_effect(inst) || inst.op.intrinsic().is_some_and(only_promises);
+                is_silent && (which == 1 || !self.excuses_a_trap(inst))
             };
             unused[which].iter().filter(silent).map(move |&id| Edit::new(risk, [Change::Delete(which, id)]))
         });
         on_both.chain(on_one).collect()
+    }
+
+    /// Where such an instruction of the source traps, the target's may. Samples seldom hit those inputs.
+    fn excuses_a_trap(&self, inst: &Inst) -> bool {
+        let kind = |inst: &Inst| sweep::may_trap(inst).then(|| std::mem::discriminant(&inst.op));
+        kind(inst).is_some() && self.draft.functions[1].insts.iter().any(|other| kind(other) == kind(inst))
     }
 
     /// Settle a condition on both sides.

@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use itertools::Itertools;
+
 use super::hint::{self, Hint};
 use super::merge::{SOURCE, TARGET, merge};
 use super::{Deadline, arguments, samples};
-use crate::interp::Outcome;
+use crate::interp::{Outcome, Trace};
 use crate::ir::{Module, Printer, Type, Value, verify};
 use crate::refine::{Counterexample, Side};
 
@@ -44,7 +46,7 @@ impl Reduced {
     ) -> Option<Reduced> {
         (0..2).find_map(|preferred| {
             let module = Some(merge(pair, preferred)).filter(|module| verify(module).is_ok())?;
-            let again = samples::replay(sides(&module), &found.inputs, found.obligation)
+            let again = samples::replay(sides(&module), &found.inputs, found)
                 .or_else(|| samples::search(sides(&module), &found.inputs, found.obligation, deadline))?;
             let irrelevant = vec![false; again.inputs.arguments.len()];
             Some(Reduced { module, counterexample: again, irrelevant, hint: None, complete })
@@ -65,10 +67,13 @@ impl Reduced {
         let mut lines = vec![format!("Refuted: {obligation}.")];
         lines.extend(self.input_lines());
         let result = &self.source().function.result;
-        lines.extend(
-            [(SOURCE, source), (TARGET, target)]
-                .map(|(name, trace)| format!("@{name} {}", outcome(&trace.outcome, result))),
-        );
+        let memory = [source, target].into_iter().flat_map(|trace| &trace.effects.memory_before).unique();
+        lines.extend(memory.map(|bytes| format!("  memory at {bytes}")));
+        for (name, Trace { outcome: ending, effects, .. }) in [(SOURCE, source), (TARGET, target)] {
+            lines.push(format!("@{name} {}", outcome(ending, result)));
+            lines.extend(effects.calls.iter().map(|call| format!("  calls {call}")));
+            lines.extend(effects.memory_after.iter().map(|bytes| format!("  leaves {bytes}")));
+        }
         lines.extend(self.hint_line());
         commented(lines.iter().chain(notes), &self.module)
     }

@@ -2,19 +2,27 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use strum::VariantArray;
 
 use super::Deadline;
-use crate::generate;
-use crate::interp::{self, Datum, Inputs, Scalar, Trace};
-use crate::ir::{Constant, Function, InstId, Value};
+use crate::generate::{self, Spread};
+use crate::interp::{self, Datum, Inputs, Outcome, Scalar, Trace};
+use crate::ir::{Constant, InstId, Type, Value};
 use crate::refine::{self, Counterexample, Obligation, Options, Side, Verdict};
 
 const SURVEYED: usize = 48;
 
-/// `base` with other values for the parameters that are numbers.
-pub fn variations<'a>(function: &'a Function, base: &'a Inputs) -> impl Iterator<Item = Inputs> + 'a {
-    generate::arguments(function, 0).map(|arguments| {
-        let mut inputs = base.clone();
+/// The interpreter's work that is allowed for each instruction of a run.
+const WORK_PER_STEP: u64 = 64;
+
+/// A sample's run gives up after about this many instructions, as a random input may make a loop very long.
+const BRIEF: u64 = 400;
+
+/// `base` with other numbers for arguments, in memory and from callees. Every other one has [`separate_objects`].
+pub fn variations<'a>(side: Side<'a>, base: &Inputs) -> impl Iterator<Item = Inputs> + use<'a> {
+    let bases = [base.clone(), separate_objects(side, base)];
+    generate::arguments(side.function, 0).zip(0..).map(move |(arguments, index)| {
+        let mut inputs = Inputs { seed: 1 + index / 2, ..bases[index as usize % 2].clone() };
         for (slot, argument) in inputs.arguments.iter_mut().zip(arguments) {
             if let Some(datum) = argument.as_ref().and_then(Datum::of) {
                 *slot = datum;
@@ -22,6 +30,15 @@ pub fn variations<'a>(function: &'a Function, base: &'a Inputs) -> impl Iterator
         }
         inputs
     })
+}
+
+/// The same numbers, with a roomy object of its own behind each pointer, and nothing said of memory or callees.
+pub fn separate_objects(Side { module, function }: Side, base: &Inputs) -> Inputs {
+    let mut inputs = Inputs::new(base.arguments.clone());
+    for index in function.params.iter().positions(|param| param.ty == Type::PTR) {
+        inputs.arguments[index] = Datum(vec![inputs.fresh_pointer(module, function, index as u32, None)]);
+    }
+    inputs
 }
 
 /// Whether it holds neither undef nor poison.
@@ -35,9 +52,31 @@ pub fn with_argument(base: &Inputs, index: usize, value: &Constant) -> Option<In
     Some(inputs)
 }
 
-/// A counterexample to this obligation on these inputs.
-pub fn replay(sides: [Side; 2], inputs: &Inputs, obligation: Obligation) -> Option<Counterexample> {
-    refine::replay(sides[0], sides[1], inputs).filter(|found| found.obligation == obligation)
+fn ends_within(side: Side, inputs: &Inputs, steps: u64) -> bool {
+    let function = side.function;
+    let may_loop = function.block_ids().any(|block| function.successors(block).iter().any(|&next| next <= block));
+    let run = || interp::run_within(side, inputs, interp::Limits { steps: steps * WORK_PER_STEP, recorded: 0 });
+    !may_loop || !run().is_ok_and(|trace| trace.outcome == Outcome::OutOfSteps)
+}
+
+fn failure_within(sides: [Side; 2], inputs: &Inputs, steps: u64) -> Option<Counterexample> {
+    sides.iter().all(|&side| ends_within(side, inputs, steps)).then(|| refine::replay(sides[0], sides[1], inputs))?
+}
+
+/// How the pair fails on a sample, unless that takes long to see.
+pub fn brief_failure(sides: [Side; 2], inputs: &Inputs) -> Option<Counterexample> {
+    failure_within(sides, inputs, BRIEF)
+}
+
+/// How the pair fails on these inputs, in runs that are not much longer than the known ones.
+pub fn failure(sides: [Side; 2], inputs: &Inputs, known: &Counterexample) -> Option<Counterexample> {
+    let length = |trace: &Trace| trace.steps.len() as u64 + trace.omitted;
+    failure_within(sides, inputs, BRIEF + 2 * length(&known.source).max(length(&known.target)))
+}
+
+/// A counterexample on these inputs to the obligation that the known one breaks.
+pub fn replay(sides: [Side; 2], inputs: &Inputs, known: &Counterexample) -> Option<Counterexample> {
+    failure(sides, inputs, known).filter(|found| found.obligation == known.obligation)
 }
 
 /// The last value that a run gave each parameter and instruction.
@@ -68,10 +107,9 @@ impl Run {
     }
 }
 
-/// A run that gives up early, as a random input may make a loop very long.
 pub fn brief_trace(side: Side, inputs: &Inputs) -> Option<Trace> {
-    let limits = interp::Limits { steps: 20_000, recorded: 20_000 };
-    interp::run_within(side, inputs, limits).ok()
+    let steps = (BRIEF + side.function.insts.len() as u64) * WORK_PER_STEP;
+    interp::run_within(side, inputs, interp::Limits { steps, recorded: steps as usize }).ok()
 }
 
 /// How a pair fails on each of some inputs.
@@ -79,23 +117,22 @@ pub struct Survey(Vec<Option<Obligation>>);
 
 impl Survey {
     /// `None` if time runs out.
-    fn on(sides: [Side; 2], inputs: impl IntoIterator<Item = Inputs>, deadline: &Deadline) -> Option<Survey> {
-        let failure =
-            |inputs| (!deadline.has_passed()).then(|| Some(refine::replay(sides[0], sides[1], &inputs)?.obligation));
-        inputs.into_iter().map(failure).collect::<Option<_>>().map(Survey)
-    }
-
     pub fn new(sides: [Side; 2], base: &Inputs, deadline: &Deadline) -> Option<Survey> {
-        Survey::on(sides, variations(sides[0].function, base).take(SURVEYED), deadline)
+        let failure = |inputs| (!deadline.has_passed()).then(|| Some(brief_failure(sides, &inputs)?.obligation));
+        variations(sides[0], base).take(SURVEYED).map(failure).collect::<Option<_>>().map(Survey)
     }
 
     pub fn shows(&self, obligation: Obligation) -> bool {
         self.0.contains(&Some(obligation))
     }
 
-    /// Whether a good many more of the inputs fail here.
+    /// Whether a good many more of the inputs fail here, of all or of one spread.
     pub fn fails_far_more_than(&self, other: &Survey) -> bool {
-        self.0.iter().flatten().count() > other.0.iter().flatten().count() + SURVEYED / 4
+        let spreads = Spread::VARIANTS.len();
+        let failures =
+            |survey: &Survey, first: usize, step: usize| survey.0[first..].iter().step_by(step).flatten().count();
+        let grows = |first, step, by| failures(self, first, step) > failures(other, first, step) + by;
+        grows(0, 1, SURVEYED / 4) || (0..spreads).any(|spread| grows(spread, spreads, SURVEYED / spreads / 3))
     }
 }
 
@@ -105,11 +142,11 @@ pub fn fails_only_where(pair: [Side; 2], earlier: [Side; 2], base: &Inputs, dead
     let freed = (0..function.params.len()).filter(|&index| function.attrs.params[index] != before.attrs.params[index]);
     let undefined = freed.flat_map(|index| {
         let values = [Constant::poison, Constant::undef].map(|make| make(&function.params[index].ty));
-        let bases = variations(function, base).take(2).chain([base.clone()]);
+        let bases = variations(earlier[0], base).take(2).chain([base.clone()]);
         bases.cartesian_product(values).filter_map(move |(base, value)| with_argument(&base, index, &value))
     });
-    let fails = |[source, target]: [Side; 2], inputs: &Inputs| refine::replay(source, target, inputs).is_some();
-    let mut samples = variations(function, base).take(SURVEYED).chain(undefined);
+    let fails = |sides, inputs: &Inputs| brief_failure(sides, inputs).is_some();
+    let mut samples = variations(pair[0], base).take(SURVEYED).chain(undefined);
     samples.all(|inputs| !deadline.has_passed() && (!fails(pair, &inputs) || fails(earlier, &inputs)))
 }
 
@@ -128,8 +165,6 @@ pub fn search(sides: [Side; 2], base: &Inputs, obligation: Obligation, deadline:
 }
 
 pub fn sample(sides: [Side; 2], base: &Inputs, obligation: Obligation, deadline: &Deadline) -> Option<Counterexample> {
-    variations(sides[0].function, base)
-        .take(SURVEYED)
-        .take_while(|_| !deadline.has_passed())
-        .find_map(|inputs| replay(sides, &inputs, obligation))
+    let samples = variations(sides[0], base).take(SURVEYED).take_while(|_| !deadline.has_passed());
+    samples.filter_map(|inputs| brief_failure(sides, &inputs)).find(|found| found.obligation == obligation)
 }

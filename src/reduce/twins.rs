@@ -154,7 +154,7 @@ fn is_function_of_operands(inst: &Inst) -> bool {
 
 /// Each side's parameters and instructions.
 fn columns(sides: [Side; 2], found: &Counterexample) -> [IndexMap<Value, Column>; 2] {
-    let samples = variations(sides[0].function, &found.inputs).take(RUNS).collect_vec();
+    let samples = variations(sides[0], &found.inputs).take(RUNS).collect_vec();
     [(sides[0], &found.source), (sides[1], &found.target)].map(|(side, trace)| {
         let others = samples.iter().map(|inputs| Run::new(side, inputs));
         let runs = std::iter::once(Run::of(trace, &found.inputs)).chain(others).collect_vec();

@@ -9,7 +9,7 @@ use irproof::refine::{self, Obligation, Side, Verdict};
 use crate::{check, opcodes, parse, sides};
 
 fn ample() -> Budget {
-    Budget::new(Duration::from_secs(600))
+    Budget::new(Duration::from_secs(60))
 }
 
 fn reduce_within(text: &str, budget: &Budget) -> Reduced {
@@ -100,6 +100,45 @@ fn a_right_rewrite_beside_the_wrong_one_goes() {
 fn a_fact_that_the_rewrite_rests_on_stays() {
     let body = "%small = and i8 %a, 15\n%r = icmp ult i8 %small, {15|200}\nret i1 %r";
     assert_opcodes(&reduced(&pair("i1 @f(i8 %a)", body)), ["and icmp ret", "and icmp ret"]);
+}
+
+#[test]
+fn a_store_that_makes_a_forwarded_load_wrong_stays() {
+    let body =
+        "store i32 1, ptr %p\nstore i32 2, ptr %q\nstore i32 3, ptr %r\n{%v = load i32, ptr %p|}\nret i32 {%v|1}";
+    let reduced = reduced(&pair("i32 @f(ptr %p, ptr %q, ptr %r)", body));
+    assert_opcodes(&reduced, ["store store load ret", "store store ret"]);
+}
+
+#[test]
+fn memory_and_calls_are_among_the_comments() {
+    let body = "%v = load i8, ptr %p\n%w = {add|sub} i8 %v, 1\nstore i8 %w, ptr %p\nret void";
+    let text = reduced(&pair("void @f(ptr %p)", body)).text(&[]);
+    assert!(text.contains(";   memory at %p+0 = 00\n") && text.contains(";   leaves %p+0 = ff\n"), "{text}");
+    let called = format!("declare void @use(i8)\n{}", pair("void @f()", "call void @use(i8 {1|2})\nret void"));
+    let text = reduced(&called).text(&[]);
+    assert!(text.contains("; @tgt returns\n;   calls @use(i8 2)\n"), "{text}");
+}
+
+#[test]
+fn a_loop_goes_unless_the_failure_needs_it() {
+    let body = "entry:
+        br label %loop
+      loop:
+        %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+        %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+        %half = {lshr|ashr} i32 %x, 1
+        %more = add i32 %sum, %half
+        %next = add i32 %i, 1
+        %again = icmp ult i32 %next, %n
+        br i1 %again, label %loop, label %done
+      done:
+        ret i32 %more";
+    let signature = "i32 @f(i32 noundef %x, i32 noundef %n)";
+    assert_opcodes(&reduced(&pair(signature, body)), ["lshr ret", "ashr ret"]);
+    let counted = reduced(&pair(signature, &body.replace("{lshr|ashr}", "lshr").replace("%i, 1", "%i, {1|2}")));
+    assert!(matches!(check(&counted.module), Verdict::Refuted(_)));
+    assert!(!opcodes(&counted.module, "src").contains("lshr"), "{}", counted.text(&[]));
 }
 
 #[test]

@@ -11,7 +11,7 @@ pub use terms::rewriting_keeps_values;
 use crate::generate::{self, Case, Options, Profile};
 use crate::interp::{Datum, Inputs};
 use crate::ir::{self, Function, Module};
-use crate::reduce::{self, Budget, variations};
+use crate::reduce::{self, Budget, brief_failure, variations};
 use crate::refine::{self, Side, StopReason, Verdict};
 use crate::transforms::{self, Pass};
 use crate::{rules, syntax};
@@ -76,8 +76,7 @@ pub fn interpreter_agrees_with_encoder(bytes: &[u8]) {
         && modulo.is_empty()
     {
         let blank = Inputs::new(vec![Datum::default(); source.function.params.len()]);
-        let found =
-            variations(source.function, &blank).take(16).find_map(|inputs| refine::replay(source, target, &inputs));
+        let found = variations(source, &blank).take(16).find_map(|inputs| brief_failure([source, target], &inputs));
         assert!(found.is_none(), "proved, but refuted by {found:?}\n{}", reduce::merge([source, target], 0));
     }
 }
