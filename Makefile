@@ -18,10 +18,8 @@ test:
 	cargo test --release --locked --no-fail-fast
 
 lint: setup
-	cargo fmt --check
-	cargo fmt --check --manifest-path fuzz/Cargo.toml
-	cargo clippy --release --locked --all-targets -- -D warnings
-	cargo clippy --release --all-targets --manifest-path fuzz/Cargo.toml --target-dir $(or $(CARGO_TARGET_DIR),target) -- -D warnings
+	cargo fmt --all --check
+	cargo clippy --release --locked --workspace --all-targets -- -D warnings
 
 # Into Cargo's own folder of programs, or with PREFIX=DIR into DIR/bin.
 install: setup
