@@ -17,14 +17,15 @@ use crate::reduce::renamed;
 const LAYOUTS: [&str; 8] =
     ["e-n8:16:32:64", "e-n8:16:32:64", "e-n8:16:32:64", "e-n32:64", "e", "e-n8:16:32:64", "e-n32", "E-n8:16:32:64"];
 
-/// The profile for a tool whose option mentions this word.
-const AIMS: [(&str, Profile); 6] = [
-    ("casts", Profile::Casts),
-    ("reassociate", Profile::Associative),
-    ("float2int", Profile::IntegerFloats),
-    ("lane", Profile::Lanes),
-    ("vectorize-reductions", Profile::Loops),
-    ("loop", Profile::Loops),
+/// The profiles for a tool whose option mentions one of these words.
+const AIMS: [(&[&str], &[Profile]); 7] = [
+    (&["casts"], &[Profile::Casts]),
+    (&["reassociate"], &[Profile::Associative]),
+    (&["float2int"], &[Profile::IntegerFloats]),
+    (&["lane"], &[Profile::Lanes]),
+    (&["vectorize-reductions", "loop", "indvars", "licm"], &[Profile::Loops]),
+    (&["instcombine", "instsimplify"], &[Profile::General, Profile::Logic, Profile::Casts, Profile::Floats]),
+    (&["sroa", "gvn", "dse", "memcpyopt", "early-cse"], &[Profile::Memory]),
 ];
 
 pub struct Supply<'a> {
@@ -46,8 +47,8 @@ pub struct Batch<'a> {
 impl<'a> Supply<'a> {
     pub fn new(config: &'a Config, tool_option: &str, dialect: Dialect) -> Supply<'a> {
         let possible = |profile: &Profile| config.features.contains(profile.needs());
-        let aimed =
-            AIMS.iter().filter(|(word, _)| tool_option.contains(word)).map(|(_, profile)| *profile).filter(possible);
+        let aims = AIMS.iter().filter(|(words, _)| words.iter().any(|word| tool_option.contains(word)));
+        let aimed = aims.flat_map(|(_, profiles)| *profiles).copied().filter(possible);
         let profiles = match &config.profiles[..] {
             [] => aimed.flat_map(|profile| [Some(profile); 2]).chain([None]).collect(),
             chosen => chosen.iter().copied().map(Some).collect(),

@@ -289,7 +289,7 @@ fn chance_of(feature: Features, profile: Profile) -> u32 {
         (Features::FAST_MATH | Features::REWRITE_FLAGS, Profile::Associative | Profile::Loops) => 85,
         (Features::FLOATS, Profile::Casts) => 50,
         (Features::FLAGS | Features::INTRINSICS | Features::HALF | Features::BFLOAT, _) => 70,
-        (Features::FAST_MATH | Features::DIVISION | Features::UNDEF_ARGUMENTS, _) => 50,
+        (Features::FAST_MATH | Features::DIVISION, _) => 50,
         (Features::UNDEF | Features::TRANSCENDENTALS, _) => 8,
         (Features::DENORMAL_MODES, _) => 3,
         (Features::ASSUME | Features::CALLS | Features::LOOPS | Features::REWRITE_FLAGS, _) => 15,

@@ -127,6 +127,8 @@ impl Draft {
             sweep::replace(function, replaced);
             if straighten {
                 flow::straighten(function);
+                // Never to return would be a new failure, and one that is slow to see.
+                (!flow::has_endless_loop(function) || flow::has_endless_loop(before)).then_some(())?;
             }
             // What had no use before is there for a reason, until an edit of its own removes it.
             sweep::remove_dead(function, &sweep::unused(before), keep_traps);

@@ -14,6 +14,26 @@ pub fn dominates_returns(function: &Function, cfg: &Cfg, block: BlockId) -> bool
     cfg.order().iter().filter(returns).all(|&other| cfg.dominates(block, other))
 }
 
+/// Every loop has an edge that leads back in the text.
+pub fn may_loop(function: &Function) -> bool {
+    function.block_ids().any(|block| function.successors(block).iter().any(|&next| next <= block))
+}
+
+/// Whether some block has no path out of the function.
+pub fn has_endless_loop(function: &Function) -> bool {
+    let mut leaves = vec![false; function.blocks.len()];
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for block in function.block_ids().rev() {
+            let next = function.successors(block);
+            if !leaves[block.index()] && (next.is_empty() || next.iter().any(|next| leaves[next.index()])) {
+                (leaves[block.index()], changed) = (true, true);
+            }
+        }
+    }
+    leaves.contains(&false)
+}
+
 /// Follows constant conditions, and merges the blocks that then follow one another.
 pub fn straighten(function: &mut Function) {
     loop {

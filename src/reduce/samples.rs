@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
-use super::Deadline;
+use super::{Deadline, flow};
 use crate::generate::{self, Spread};
 use crate::interp::{self, Datum, Inputs, Outcome, Scalar, Trace};
 use crate::ir::{Constant, InstId, Type, Value};
@@ -53,10 +53,8 @@ pub fn with_argument(base: &Inputs, index: usize, value: &Constant) -> Option<In
 }
 
 fn ends_within(side: Side, inputs: &Inputs, steps: u64) -> bool {
-    let function = side.function;
-    let may_loop = function.block_ids().any(|block| function.successors(block).iter().any(|&next| next <= block));
     let run = || interp::run_within(side, inputs, interp::Limits { steps: steps * WORK_PER_STEP, recorded: 0 });
-    !may_loop || !run().is_ok_and(|trace| trace.outcome == Outcome::OutOfSteps)
+    !flow::may_loop(side.function) || !run().is_ok_and(|trace| trace.outcome == Outcome::OutOfSteps)
 }
 
 fn failure_within(sides: [Side; 2], inputs: &Inputs, steps: u64) -> Option<Counterexample> {
@@ -150,9 +148,11 @@ pub fn fails_only_where(pair: [Side; 2], earlier: [Side; 2], base: &Inputs, dead
     samples.all(|inputs| !deadline.has_passed() && (!fails(pair, &inputs) || fails(earlier, &inputs)))
 }
 
-/// Looks for other inputs that break the obligation: among samples, then briefly with the solver.
+/// Looks for other inputs that break the obligation: among samples, then, without loops, briefly with the solver.
 pub fn search(sides: [Side; 2], base: &Inputs, obligation: Obligation, deadline: &Deadline) -> Option<Counterexample> {
     sample(sides, base, obligation, deadline).or_else(|| {
+        // Where a loop is right, the checker would spend all its time on a proof that is of no use here.
+        sides.iter().all(|side| !flow::may_loop(side.function)).then_some(())?;
         // A failure that needed no undef must not turn into one that does.
         let open = !base.arguments.iter().all(is_defined);
         let options =

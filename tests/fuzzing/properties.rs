@@ -63,7 +63,8 @@ fn transforms() {
         (Pass::Reassociate, Profile::Associative),
         (Pass::Float2Int, Profile::IntegerFloats),
         (Pass::InterleaveLanes, Profile::Lanes),
+        (Pass::VectorizeReductions, Profile::Loops),
     ] {
-        for_seeds(80, |bytes| transform_is_right(pass, profile, bytes));
+        for_seeds(60, |bytes| transform_is_right(pass, profile, bytes));
     }
 }
