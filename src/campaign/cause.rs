@@ -7,7 +7,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use crate::interp::Scalar;
-use crate::ir::{BinaryOp, CastOp, Constant, ConstantKind, Function, Inst, Intrinsic, Op, Value};
+use crate::ir::{BinaryOp, CastOp, Constant, ConstantKind, Flags, Function, Inst, Intrinsic, Op, Value};
 use crate::reduce::{Blame, Breakdown, Reduced};
 use crate::refine::Obligation;
 
@@ -29,6 +29,7 @@ impl Cause {
         let symptom = match (&reduced.hint, reduced.counterexample.obligation) {
             _ if needs_undef => "undef".into(),
             _ if function.attrs.function.string("denormal-fp-math").is_some() => "denormal".into(),
+            (Some(hint), _) if Flags::REWRITE.contains(hint.flags) => "rewrite-flag".into(),
             (Some(hint), _) => hint.flags.keywords().join("-"),
             (None, Obligation::Defined) => "undefined".into(),
             (None, Obligation::Poison) => "poison".into(),

@@ -198,7 +198,7 @@ impl Executor {
         let llvm = if newest { Options::NEWEST_LLVM } else { Options::OLDEST_LLVM };
         // The executor supplies the rest of its own machine's layout.
         let data_layout = Some(if cfg!(target_endian = "big") { "E" } else { "e" }.into());
-        Ok(Dialect { llvm, features, data_layout, triple: None })
+        Ok(Dialect::new(llvm, features, Module { data_layout, ..Module::default() }))
     }
 }
 

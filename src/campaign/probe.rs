@@ -2,7 +2,7 @@
 
 use super::Error;
 use crate::generate::{Features, Options};
-use crate::ir::{Module, Name};
+use crate::ir::{DataLayout, Module, Name};
 use crate::reduce::{BreakdownKind, Subject};
 use crate::syntax;
 
@@ -25,6 +25,15 @@ pub struct Dialect {
     /// What the tool gives a module that has none, as `opt -mtriple` does.
     pub data_layout: Option<Name>,
     pub triple: Option<Name>,
+    pub pointer_width: u32,
+}
+
+impl Dialect {
+    /// Of a tool that works under this module's layout.
+    pub fn new(llvm: u32, features: Features, module: Module) -> Dialect {
+        let pointer_width = DataLayout::of(&module).pointer_width(0);
+        Dialect { llvm, features, data_layout: module.data_layout, triple: module.triple, pointer_width }
+    }
 }
 
 pub fn parse(text: &str) -> Module {
@@ -34,19 +43,12 @@ pub fn parse(text: &str) -> Module {
 /// An error if the tool turns down even the plainest function: the command is then wrong, not the tool.
 pub fn dialect(Subject { tool, timeout, .. }: Subject) -> Result<Dialect, Error> {
     let run = |text: &str| tool.run(&parse(text), &[], timeout);
-    let Module { data_layout, triple, .. } = match run(PLAIN) {
+    let output = match run(PLAIN) {
         Ok(output) => output,
         Err(breakdown) if breakdown.kind == BreakdownKind::Refusal => return Err(Error::Unusable(breakdown.log)),
-        Err(_) => {
-            return Ok(Dialect {
-                llvm: Options::OLDEST_LLVM,
-                features: Features::all(),
-                data_layout: None,
-                triple: None,
-            });
-        }
+        Err(_) => return Ok(Dialect::new(Options::OLDEST_LLVM, Features::all(), Module::default())),
     };
     let reads = |text: &str| !run(text).is_err_and(|breakdown| breakdown.kind == BreakdownKind::Refusal);
     let llvm = NOVELTIES.iter().find(|(_, text)| reads(text)).map_or(Options::OLDEST_LLVM, |(llvm, _)| *llvm);
-    Ok(Dialect { llvm, features: Features::all(), data_layout, triple })
+    Ok(Dialect::new(llvm, Features::all(), output))
 }

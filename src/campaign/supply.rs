@@ -97,6 +97,7 @@ impl<'a> Supply<'a> {
             features: self.config.features & self.dialect.features,
             size: self.config.size.clone(),
             llvm: self.dialect.llvm,
+            pointer_width: self.dialect.pointer_width,
         }
     }
 

@@ -14,6 +14,8 @@ pub struct Options {
     pub size: RangeInclusive<u32>,
     /// The oldest major version of LLVM that has to read the function.
     pub llvm: u32,
+    /// Of the data layout under which it is read.
+    pub pointer_width: u32,
 }
 
 /// The kind of graph to aim at.
@@ -90,7 +92,13 @@ impl Features {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { profile: None, features: Features::all(), size: 2..=12, llvm: Options::NEWEST_LLVM }
+        Options {
+            profile: None,
+            features: Features::all(),
+            size: 2..=12,
+            llvm: Options::NEWEST_LLVM,
+            pointer_width: 64,
+        }
     }
 }
 

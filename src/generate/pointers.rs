@@ -71,7 +71,7 @@ impl Builder<'_> {
         let (object, bytes) = (self.object(), self.dice.pick(&[1, 4]));
         let mut pointer = self.inside(object.clone(), bytes, size);
         if self.has(Features::INTRINSICS) && self.dice.percent(20) {
-            let mask = Constant::int(Bits::from_i128(64, -(1 << self.dice.within(1..=5))));
+            let mask = Constant::int(Bits::from_i128(self.options.pointer_width, -(1 << self.dice.within(1..=5))));
             let arguments = [pointer, mask.into()];
             pointer =
                 self.private(self.intrinsic_op(Intrinsic::PtrMask, &Type::PTR, &arguments), &Type::PTR, arguments);

@@ -9,7 +9,12 @@ use super::retype::Retyping;
 use super::samples::is_defined;
 use super::{flow, sweep};
 use crate::interp::{Datum, Inputs};
-use crate::ir::{Attr, Attrs, CallAttrs, Cfg, Constant, Flags, Function, Inst, InstId, Name, Op, Param, Type, Value};
+use crate::ir::{
+    Attr, Attrs, BinaryOp, CallAttrs, Cfg, Constant, Flags, Function, Inst, InstId, Name, Op, Param, Type, Value,
+};
+
+/// The plainest operation.
+const ADD: Op = Op::Binary(BinaryOp::Add);
 
 /// The index of a function in a [`Draft`].
 pub type Which = usize;
@@ -29,6 +34,8 @@ pub enum Change {
     Argument(Vec<(Which, InstId)>, Option<Datum>),
     Replace(Which, Value, Value),
     Operand(Which, InstId, usize, Value),
+    /// Turn an integer instruction into the sum of these.
+    Add(Which, InstId, [Value; 2]),
     /// Whatever still uses the instruction gets a zero.
     Delete(Which, InstId),
     ClearFlags(Which, InstId, Flags),
@@ -87,7 +94,7 @@ impl Edit {
 
     /// Whether what remains may compute other values than it did.
     pub fn changes_values(&self) -> bool {
-        self.changes.iter().any(|change| matches!(change, Change::Replace(..)))
+        self.changes.iter().any(|change| matches!(change, Change::Replace(..) | Change::Add(..)))
     }
 }
 
@@ -150,6 +157,10 @@ impl Draft {
             }
             Change::Replace(which, old, new) => drop(replaced[*which].insert(old.clone(), new.clone())),
             Change::Operand(which, id, index, value) => self.functions[*which][*id].operands[*index] = value.clone(),
+            Change::Add(which, id, terms) => {
+                let inst = &mut self.functions[*which][*id];
+                *inst = Inst { name: inst.name.take(), ..Inst::new(ADD, inst.ty.clone(), terms.clone()) };
+            }
             Change::Delete(which, id) => {
                 let zero = Constant::zero(&self.functions[*which][*id].ty);
                 replaced[*which].entry((*id).into()).or_insert(zero.into());
@@ -215,6 +226,7 @@ impl Draft {
                 cost[1] += inst.blocks.len() + inst.operands.len();
                 cost[2] += weight(&inst.ty);
                 cost[3] += inst.flags.iter().count() + decorations(inst);
+                cost[4] += usize::from(inst.op != ADD);
                 cost[4] += inst.operands.iter().filter_map(Value::constant).map(intricacy).sum::<usize>();
             }
         }

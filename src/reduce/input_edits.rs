@@ -38,6 +38,7 @@ impl InputEdits<'_> {
         let promises = self.promises();
         let structure = self.results().chain(self.decisions()).chain(removals).chain(self.bypasses());
         let details = Edit::halvings(&promises, 1).chain(retype::edits(self.draft)).chain(self.plainer_constants());
+        let details = details.chain(self.sums());
         structure.chain([edit([Change::Return(0, None)]), edit([Change::Straighten])]).chain(details).collect()
     }
 
@@ -124,6 +125,17 @@ impl InputEdits<'_> {
             let fitting =
                 function[id].operands.iter().filter(move |operand| *function.type_of(operand) == function[id].ty);
             fitting.map(move |operand| edit([Change::Replace(0, id.into(), operand.clone())]))
+        })
+    }
+
+    /// An `add` wherever any operation will do, so that one bug's inputs come to one form.
+    fn sums(&self) -> impl Iterator<Item = Edit> {
+        let function = self.function();
+        let integers = self.values().filter(|&id| function[id].ty.int_width().is_some());
+        let operations = integers.filter(|&id| matches!(function[id].op, Op::Binary(_) | Op::Select | Op::Call(_)));
+        operations.filter_map(|id| {
+            let terms = function[id].operands.iter().filter(|operand| *function.type_of(operand) == function[id].ty);
+            Some(edit([Change::Add(0, id, terms.cloned().next_array()?)]))
         })
     }
 

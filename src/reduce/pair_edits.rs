@@ -213,12 +213,17 @@ impl PairEdits<'_> {
                 functions[which].inst_ids().filter(move |&id| which == 1 || self.alignment.differs(0, &id.into()));
             differing.map(move |id| (vec![(which, id)], risk))
         });
+        // Without these the source might not allow what is right about the rewrite, such as a flag that it keeps.
+        let rewritten = functions[1].inst_ids().filter(|&id| self.alignment.differs(1, &id.into()));
+        let licences = rewritten.fold(Flags::REWRITE, |flags, id| flags | functions[1][id].flags);
         let mut edits = Vec::new();
         for (insts, risk) in together.chain(alone) {
             let common = insts.iter().fold(Flags::all(), |flags, &(which, id)| flags & functions[which][id].flags);
-            // Without its licence, the source would not allow a rewrite that is right.
-            let removable = if insts.len() == 1 && insts[0].0 == 0 { common - Flags::REWRITE } else { common };
-            let clear = |flag| Edit::new(risk, insts.iter().map(|&(which, id)| Change::ClearFlags(which, id, flag)));
+            let removable = if let [(0, _)] = insts[..] { common - licences } else { common };
+            let clear = |flag| {
+                let risk = if Flags::REWRITE.contains(flag) && insts.len() > 1 { Risk::Promise } else { risk };
+                Edit::new(risk, insts.iter().map(|&(which, id)| Change::ClearFlags(which, id, flag)))
+            };
             edits.extend(removable.iter().map(clear));
             if insts.iter().any(|&(which, id)| decorations(&functions[which][id]) > 0) {
                 let risk = if risk == Risk::Context { Risk::Promise } else { risk };
