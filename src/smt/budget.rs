@@ -42,3 +42,14 @@ pub(super) enum Finding {
     Unsat,
     Open,
 }
+
+/// Returns unless the finding leaves the goal open.
+macro_rules! unless_open {
+    ($finding:expr) => {
+        match $finding {
+            Finding::Open => {}
+            finding => return Ok(finding),
+        }
+    };
+}
+pub(super) use unless_open;

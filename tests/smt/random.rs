@@ -50,6 +50,7 @@ pub struct Generator {
     pub functions: bool,
     /// The operations are drawn from a few, so that they meet each other often.
     palette: Vec<u8>,
+    keeps_width: bool,
 }
 
 impl Generator {
@@ -59,7 +60,22 @@ impl Generator {
         let mut terms = Terms::plain();
         let variables: Vec<Term> = (0..variables).map(|name| terms.symbol(Symbol(name), &[], width)).collect();
         let palette = (0..rng.usize(2..8)).map(|_| rng.u8(..)).collect();
-        Generator { rng, terms, made: variables.clone(), variables, width, formats: None, functions: false, palette }
+        Generator {
+            rng,
+            terms,
+            made: variables.clone(),
+            variables,
+            width,
+            formats: None,
+            functions: false,
+            palette,
+            keeps_width: false,
+        }
+    }
+
+    /// Sums, selects and functions of one width, as in a question about memory.
+    pub fn addresses(seed: u64, width: u32) -> Generator {
+        Generator { palette: vec![4, 4, 4, 12, 12, 16], keeps_width: true, ..Generator::integers(seed, width, 3) }
     }
 
     /// Floats of tiny formats.
@@ -77,7 +93,7 @@ impl Generator {
     }
 
     fn any_width(&mut self) -> u32 {
-        let other = self.rng.u32(1..=2 * self.width);
+        let other = if self.keeps_width { self.width } else { self.rng.u32(1..=2 * self.width) };
         self.pick(&[self.width, self.width, other])
     }
 

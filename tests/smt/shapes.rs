@@ -63,6 +63,7 @@ const FLOATS: &[&str] = &[
 /// As [`FLOATS`], in one format.
 const SCALINGS: &[&str] = &[
     "fdiv x C",
+    "frem x C",
     "fmul fmul x C D",
     "given finite fmul x C fmul fmul x C D",
     "fadd fmul x C x",

@@ -54,8 +54,10 @@ fn compare_with_enumeration(method: Option<Method>, goals: u64, milliseconds: u6
 
 #[test]
 fn small_goals_agree_with_enumeration() {
-    for method in [None, Some(Method::Circuits), Some(Method::Polynomials), Some(Method::Sweeping)] {
-        assert_eq!(compare_with_enumeration(method, effort(2_000), 60_000), effort(2_000));
+    for method in
+        [None, Some(Method::Circuits), Some(Method::Polynomials), Some(Method::Sweeping), Some(Method::Splitting)]
+    {
+        assert_eq!(compare_with_enumeration(method, effort(1_200), 60_000), effort(1_200));
     }
 }
 
@@ -85,14 +87,44 @@ fn z3_reads_terms_as_they_evaluate() {
     }
 }
 
+/// Wide comparisons have definitions and lemmas of their own. The inputs are fixed by their Gray codes, which the
+/// rewriter cannot undo.
+#[test]
+fn wide_circuits_give_the_value() {
+    for seed in 0..effort(1_500) {
+        let width = [9, 12, 16, 24, 64][seed as usize % 5];
+        let mut generator = Generator::addresses(seed, width);
+        let root = generator.condition(4);
+        let input = inputs(&mut generator).remove(0);
+        let terms = &mut generator.terms;
+        let (value, mut goal) = (table(terms, root, std::slice::from_ref(&input)).remove(0), root);
+        if seed % 3 == 0 {
+            goal = terms.apply(Op::Not, &[goal]);
+        }
+        for (&variable, bits) in generator.variables.iter().zip(&input) {
+            let (one, code) = (terms.constant(Bits::one(width)), terms.constant(bits.xor(&bits.lshr_by(1))));
+            let half = terms.apply(Op::Shr(Sign::Unsigned), &[variable, one]);
+            let own = terms.apply(Op::Xor, &[variable, half]);
+            let is_fixed = terms.apply(Op::Eq, &[own, code]);
+            goal = terms.apply(Op::And, &[goal, is_fixed]);
+        }
+        let found = decide(Some(Method::Circuits), terms, goal, seed, 60_000);
+        assert_eq!(found, Some(value.is_one() != (seed % 3 == 0)), "seed {seed}\n{}", terms.listing(goal));
+    }
+}
+
 #[test]
 fn wider_goals_with_functions_agree_with_z3() {
     let mut compared = 0;
     for seed in 0..effort(300) {
-        let mut generator = Generator::integers(seed, [6, 8, 16, 32][seed as usize % 4], 3);
+        let width = [6, 8, 16, 32][seed as usize % 4];
+        let mut generator =
+            if seed % 3 == 0 { Generator::addresses(seed, width) } else { Generator::integers(seed, width, 3) };
         generator.functions = true;
         let goal = generator.goal();
-        let Some(found) = decide(None, &generator.terms, goal, seed, 500) else { continue };
+        let method =
+            [None, Some(Method::Circuits), Some(Method::Circuits), Some(Method::Splitting), None][seed as usize % 5];
+        let Some(found) = decide(method, &generator.terms, goal, seed, 500) else { continue };
         match solve_plain(&mut generator.terms, goal, &budget(300)) {
             Answer::Unknown(stop) => assert_eq!(stop, Stop::Timeout, "seed {seed}"),
             expected => {

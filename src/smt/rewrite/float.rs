@@ -85,7 +85,6 @@ pub fn add_multiple(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> 
 }
 
 /// The operand of a negation, or the magnitude of a negative constant.
-
 fn negated(t: &mut Terms, format: Format, term: Term) -> Option<Term> {
     match t.view(term) {
         Unary(Op::FNeg(other), x) if other == format => Some(x),

@@ -3,7 +3,7 @@
 //! Such a flip moves out of arithmetic, which is then shared by all that differ only in their flips.
 
 use super::prelude::*;
-use crate::num::{FloatClass, Format};
+use crate::num::{FloatClass, Format, Rounding};
 
 /// The condition and the operand of `condition ? -x : x`.
 fn flip(t: &Terms, format: Format, term: Term) -> Option<(Term, Term)> {
@@ -113,4 +113,14 @@ pub fn equal_flips(t: &mut Terms, _: Op, [a, b, _]: Operands) -> Option<Term> {
     let (other, y) = flip(t, format, b).unwrap_or_else(|| (t.truth(false), b));
     let differ = t.xor(condition, other);
     (x == y || t.fneg(format, x) == y).then(|| t.not_if(x == y, differ))
+}
+
+/// The remainder by one is the fractional part, which a subtraction gives exactly but for the sign of zero.
+pub fn fractional_part(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let Op::FRem(format) = op else { return None };
+    (*t.as_const(b)? == format.one()).then(|| {
+        let whole = t.unary(Op::FRound(format, Rounding::TowardZero), a);
+        let (rest, negative) = (build!(t, binary((Op::FAdd(format)), a, fneg(format, whole))), t.top_bit(a));
+        zero_flipped(t, format, negative, rest)
+    })
 }

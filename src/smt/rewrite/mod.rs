@@ -131,7 +131,7 @@ rewrites! {
     ],
     Op::FRem(_) | Op::FSqrt(_) | Op::FScale(_) => [
         float::ignore_payloads, float::nan_operand, select::constant_arms, float_flip::zero_flip_out, float::sign_out,
-        float::scale_as_product, float::exact_when_narrow,
+        float::scale_as_product, float::exact_when_narrow, float_flip::fractional_part,
     ],
     Op::FRound(..) => [
         float::ignore_payloads, select::constant_arms, float_flip::zero_flip_out, float_integer::already_whole,

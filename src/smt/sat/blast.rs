@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::choices::Choices;
 use super::circuit::{Circuit, Wire};
 use super::distance::Distances;
 use super::order::Order;
@@ -27,6 +28,7 @@ pub struct Blaster {
     words: FxHashMap<Term, Word>,
     /// Terms whose wires are those of an equal term.
     pub definitions: FxHashMap<Term, Term>,
+    choices: Choices,
     distances: Distances,
     sameness: Sameness,
     /// The equations that have wires, but no lemma of sameness yet.
@@ -49,6 +51,7 @@ impl Blaster {
             order: Order::new(&terms, all),
             words: FxHashMap::default(),
             definitions: FxHashMap::default(),
+            choices: Choices::default(),
             distances: Distances::new(&terms, all),
             sameness: Sameness::default(),
             equations: Vec::new(),
@@ -95,6 +98,7 @@ impl Blaster {
         let args = t.node(term).args.clone();
         let (a, b) = (args[0], args[args.len() - 1]);
         match op {
+            Op::Eq | Op::Less(_) | Op::FIs(..) if let Some(choice) = self.choices.define(t, term) => Some(choice),
             Op::Eq | Op::Less(_) => self.distances.define(t, term),
             Op::Div(Sign::Signed) => Some(build!(t, neg_if(signs_differ(a, b), div((Sign::Unsigned), abs(a), abs(b))))),
             Op::Rem(Sign::Signed) => Some(build!(t, neg_if(top_bit(a), rem((Sign::Unsigned), abs(a), abs(b))))),
@@ -110,6 +114,9 @@ impl Blaster {
             if self.words.contains_key(&term) {
                 pending.pop();
             } else if let Some(&need) = needs.iter().find(|need| !self.words.contains_key(need)) {
+                if pending.len() > self.terms.len() {
+                    return Err(Stop::Failure("a term is defined by itself".into()));
+                }
                 pending.push(need);
             } else if let Some(word) = self.word(term) {
                 self.circuit.status()?;

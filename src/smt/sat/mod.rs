@@ -4,6 +4,7 @@
 //! leans on a value that they cannot have, a lemma rules it out, and failing that the operation's circuit.
 
 mod blast;
+mod choices;
 mod circuit;
 mod clauses;
 mod diagram;

@@ -7,6 +7,7 @@ use itertools::{Itertools, iproduct};
 
 use super::circuit::{Circuit, Verdict};
 use super::clauses::Clauses;
+use super::distance::Distances;
 use super::engines::Engines;
 use super::{lemmas, softfloat, words};
 use crate::num::Sign::{Signed, Unsigned};
@@ -203,4 +204,53 @@ fn circuits_give_the_value() {
             assert!(matches!(clauses.solve(&circuit, &mut 1000), Ok(Verdict::Unsat)), "{op:?} on {input:?}");
         }
     }
+}
+
+#[test]
+fn distances_give_the_value_of_comparisons() {
+    let mut defined = 0;
+    for (op, i, j, has_base) in iproduct!([Op::Eq, Op::Less(Unsigned)], 0..16, 0..16, [true, false]) {
+        let [i, j] = [i, j].map(|offset| Bits::new(4, offset));
+        let define = |terms: &mut Terms, args: &[Term], _| {
+            let [i, j] = [&i, &j].map(|offset| terms.constant(offset.clone()));
+            let sides = [terms.add(args[0], i), if has_base { terms.add(args[1], j) } else { j }];
+            let comparison = terms.raw(op, &sides);
+            let definition = Distances::new(terms, &[]).define(terms, comparison);
+            defined += usize::from(definition.is_some());
+            vec![comparison, definition.unwrap_or(comparison)]
+        };
+        for_each_input(&(op, vec![4, 4]), define, |input, values| {
+            assert_eq!(values[0], values[1], "{op:?} on {input:?} plus {i:?} and {j:?}")
+        });
+    }
+    assert!(defined > 500, "{defined}");
+}
+
+/// Diagrams go first, and decide circuits this small.
+#[test]
+fn diagrams_and_clauses_agree_with_enumeration() {
+    let budget = Budget { deadline: Instant::now() + Duration::from_secs(600), memory: 1 << 30 };
+    let mut satisfiable = 0;
+    for seed in 0..2_000 {
+        let (mut rng, mut circuit) = (Rng::with_seed(seed), Circuit::new(budget));
+        let mut wires = (0..6).map(|_| circuit.input(rng.u64(1..4))).collect_vec();
+        for _ in 0..30 {
+            let [a, b, c] = [(); 3].map(|()| wires[rng.usize(..wires.len())].negated_if(rng.bool()));
+            let gates = [circuit.and(a, b), circuit.xor(a, b), circuit.select(a, b, c), circuit.majority(a, b, c)];
+            wires.push(gates[rng.usize(..4)]);
+        }
+        wires.rchunks(2).take(10).for_each(|pair| circuit.require_any(pair));
+        let meets = |values: &[bool]| circuit.requirements.iter().all(|any| any.iter().any(|wire| wire.value(values)));
+        let expected = (0..64).any(|row| meets(&circuit.evaluate(|gate| row >> (gate - 1) & 1 == 1)));
+        for verdict in
+            [Engines::new(budget).solve(&circuit, &mut 1000), Clauses::new(budget, true).solve(&circuit, &mut 1000)]
+        {
+            match verdict {
+                Ok(Verdict::Sat(values)) => assert!(meets(&values), "seed {seed}"),
+                other => assert!(matches!(other, Ok(Verdict::Unsat)) && !expected, "seed {seed}"),
+            }
+        }
+        satisfiable += u64::from(expected);
+    }
+    assert!((200..1_800).contains(&satisfiable), "{satisfiable}");
 }

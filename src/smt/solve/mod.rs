@@ -29,10 +29,7 @@ pub fn solve(terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
     }
     trace!(1, "query");
     trace!(2, "goal\n{}", terms.listing(goal));
-    let mut task = Task::new(terms, &[goal], Depth::default());
-    let mut findings = (1..).map(|rounds| task.advance(rounds, budget));
-
-    let finding = findings.find(|finding| !matches!(finding, Ok(Finding::Open))).expect("the rounds never end");
+    let finding = Task::new(terms, &[goal], Depth::default()).finish(budget);
     trace!(1, "answer {}", finding.as_ref().map_or("Unknown", <&str>::from));
     match answer(finding) {
         Answer::Sat(model) => match Tape::new(terms, &[goal]).confirm(model, |_| None) {
@@ -77,15 +74,22 @@ pub enum Method {
     Polynomials,
     /// Merging terms that are locally equal, then bit-blasting.
     Sweeping,
+    /// Taking the goal apart, then every method.
+    Splitting,
 }
 
 /// As [`solve`], by one method.
 pub fn solve_by(method: Method, terms: &mut Terms, goal: Term, budget: &Budget) -> Answer {
+    if let Method::Splitting = method {
+        let mut task = Task::new(terms, &[goal], Depth::default());
+        task.split();
+        return answer(task.finish(budget));
+    }
     let Problem { mut terms, goal, fixed } = under_assumptions(terms, &[goal]);
     let merged = match method {
         Method::Polynomials => polynomial::merge(&mut terms, goal),
         Method::Sweeping => sweep::merge(&mut terms, goal, sweep::Reach::All, budget).unwrap_or_default(),
-        Method::Circuits | Method::Integers => None,
+        _ => None,
     };
     let goal = merged.unwrap_or(goal);
     let mut answer = answer(match method {

@@ -2,6 +2,7 @@
 
 use super::simplify::{eliminate_variables, under_assumptions};
 use super::whole::{Depth, Whole};
+use crate::smt::budget::unless_open;
 use crate::smt::model::Tape;
 use crate::smt::{Budget, Finding, Kind, Model, Stop, Symbol, Term, Terms};
 
@@ -39,13 +40,27 @@ impl Task {
         Task { state: State::Whole(Box::new(Whole::new(problem, depth))), fixed, definitions }
     }
 
+    /// Takes a new task apart before anything else is tried on it.
+    pub fn split(&mut self) {
+        if let State::Whole(whole) = &mut self.state
+            && let Some(state) = whole.by_value(Depth::default()).or_else(|| whole.split(Depth::default()))
+        {
+            self.state = state;
+        }
+    }
+
     /// Of a new task, in terms.
     pub fn size(&self) -> usize {
         if let State::Whole(whole) = &self.state { whole.shape.size } else { usize::MAX }
     }
 
+    pub fn finish(&mut self, budget: &Budget) -> Result<Finding, Stop> {
+        let mut findings = (1..).map(|rounds| self.advance(rounds, budget));
+        findings.find(|finding| !matches!(finding, Ok(Finding::Open))).expect("the rounds never end")
+    }
+
     /// Works until each open part has had `rounds` rounds.
-    pub fn advance(&mut self, rounds: u32, budget: &Budget) -> Result<Finding, Stop> {
+    fn advance(&mut self, rounds: u32, budget: &Budget) -> Result<Finding, Stop> {
         let mut finding = self.state.advance(rounds, budget)?;
         if let Finding::Sat(model) = &mut finding {
             model.merge(std::mem::take(&mut self.fixed));
@@ -64,14 +79,12 @@ impl State {
             State::Whole(whole) => {
                 while whole.rounds < rounds {
                     budget.check()?;
+                    unless_open!(whole.sample(budget)?);
                     if let Some(state) = whole.restructure(budget)? {
                         *self = state;
                         return self.advance(rounds, budget);
                     }
-                    let finding = whole.round(budget)?;
-                    if !matches!(finding, Finding::Open) {
-                        return Ok(finding);
-                    }
+                    unless_open!(whole.search(budget)?);
                 }
                 Ok(Finding::Open)
             }

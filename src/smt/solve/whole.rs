@@ -6,6 +6,7 @@ use super::simplify::{Problem, fixed_variable};
 use super::sweep::Reach;
 use super::task::{State, Task};
 use super::{polynomial, split, sweep};
+use crate::smt::budget::unless_open;
 use crate::smt::sat::Search;
 use crate::smt::trace::trace;
 use crate::smt::{Budget, Finding, Model, Op, Stop, Term, z3};
@@ -27,16 +28,6 @@ const FIRST_EVALUATIONS: u64 = 2_000;
 const FIRST_CONFLICTS: u64 = 1_800;
 /// A goal with pivots has a sure way left, so it gets less; and one of its cases less again.
 const CONFLICTS_BEFORE_VALUES: [u64; 2] = [300, 30];
-
-/// Returns unless the finding leaves the goal open.
-macro_rules! unless_open {
-    ($finding:expr) => {
-        match $finding {
-            Finding::Open => {}
-            finding => return Ok(finding),
-        }
-    };
-}
 
 /// Where a goal stands below the query.
 #[derive(Clone, Copy, Default)]
@@ -67,7 +58,7 @@ impl Whole {
 
     /// An easier form of the goal, looked for before each of the first rounds.
     pub fn restructure(&mut self, budget: &Budget) -> Result<Option<State>, Stop> {
-        if self.rounds > 2 || self.depth.steps >= MAX_DEPTH || self.problem.terms.is_const(self.problem.goal) {
+        if self.rounds > 2 || self.depth.steps >= MAX_DEPTH {
             return Ok(None);
         }
         let mut deeper = Depth { steps: self.depth.steps + 1, ..self.depth };
@@ -80,10 +71,7 @@ impl Whole {
         }
         Ok(match self.merged(&mut deeper, budget)? {
             Some(merged) => Some(State::Cases(vec![Task::new(&mut self.problem.terms, &[merged], deeper)], None)),
-            None if self.rounds == 1 => {
-                let ways = [Whole::parts, Whole::by_condition, Whole::by_disjunction, Whole::by_value];
-                ways.iter().find_map(|way| way(self, deeper))
-            }
+            None if self.rounds == 1 => self.split(deeper),
             None if self.rounds == 0 && self.depth.splits > 0 && self.shape.multiplies => self.by_condition(deeper),
             None => None,
         })
@@ -112,6 +100,12 @@ impl Whole {
         let Some(reach) = reach.filter(|&reach| self.depth.swept < Some(reach)) else { return Ok(None) };
         deeper.swept = deeper.swept.max(shape.is_large().then_some(reach));
         sweep::merge(terms, *goal, reach, budget)
+    }
+
+    pub fn split(&mut self, depth: Depth) -> Option<State> {
+        [Whole::parts, Whole::by_condition, Whole::by_disjunction, Whole::by_value]
+            .iter()
+            .find_map(|way| way(self, depth))
     }
 
     fn parts(&mut self, depth: Depth) -> Option<State> {
@@ -145,7 +139,7 @@ impl Whole {
         Some(State::Cases(cases.iter().map(|case| Task::new(terms, case, depth)).collect(), None))
     }
 
-    fn by_value(&mut self, mut depth: Depth) -> Option<State> {
+    pub fn by_value(&mut self, mut depth: Depth) -> Option<State> {
         let (Problem { terms, goal, .. }, (pivot, domain)) = (&mut self.problem, self.shape.pivots.first()?);
         depth.value_cases = depth.value_cases.max(1) * domain.size();
         let case = |number| {
@@ -156,9 +150,9 @@ impl Whole {
         (depth.value_cases <= MAX_VALUE_CASES).then(|| State::Cases((0..domain.size()).map(case).collect(), None))
     }
 
-    pub fn round(&mut self, budget: &Budget) -> Result<Finding, Stop> {
+    /// The start of a round.
+    pub fn sample(&mut self, budget: &Budget) -> Result<Finding, Stop> {
         let (Problem { terms, goal, .. }, round) = (&mut self.problem, self.rounds);
-        self.rounds += 1;
         if let Some(value) = terms.as_const(*goal) {
             return Ok(if value.is_one() { Finding::Sat(Model::default()) } else { Finding::Unsat });
         }
@@ -166,17 +160,21 @@ impl Whole {
         if round == 0 {
             trace!(2, "simplified\n{}", terms.listing(*goal));
         }
-        let (effort, is_value_case) = (1u64 << (2 * round).min(40), self.depth.value_cases > 0);
-        if round > 0 || !is_value_case {
-            let sampler = self.sampler.get_or_insert_with(|| Sampler::new(terms, *goal));
-            unless_open!(sampler.advance(
-                if round == 0 { FIRST_EVALUATIONS } else { EVALUATIONS * effort },
-                4,
-                budget
-            )?);
-            unless_open!(sampler.search_locally(2 * effort - 1, MOVES * effort, budget)?);
-            trace!(1, "  sampled");
+        if round == 0 && self.depth.value_cases > 0 {
+            return Ok(Finding::Open);
         }
+        let (sampler, effort) = (self.sampler.get_or_insert_with(|| Sampler::new(terms, *goal)), effort(round));
+        unless_open!(sampler.advance(if round == 0 { FIRST_EVALUATIONS } else { EVALUATIONS * effort }, 4, budget)?);
+        sampler.search_locally(2 * effort - 1, MOVES * effort, budget)
+    }
+
+    /// The rest of a round.
+    pub fn search(&mut self, budget: &Budget) -> Result<Finding, Stop> {
+        let (Problem { terms, goal, .. }, round) = (&mut self.problem, self.rounds);
+        let (effort, is_value_case) = (effort(round), self.depth.value_cases > 0);
+        self.rounds += 1;
+        trace!(1, "  searching");
+
         if !self.shape.has_floats && round >= if self.shape.is_nonlinear && self.shape.is_small() { 1 } else { 3 } {
             match z3::over_integers(terms, *goal, Z3_STEPS * effort, budget) {
                 Err(stop) if stop != Stop::Timeout => {}
@@ -186,7 +184,7 @@ impl Whole {
         }
         let conflicts = match round {
             0 if !self.shape.pivots.is_empty() => CONFLICTS_BEFORE_VALUES[usize::from(is_value_case)],
-            0 => FIRST_CONFLICTS,
+            0 if !(self.shape.is_nonlinear && self.shape.is_small()) => FIRST_CONFLICTS,
             _ => CONFLICTS * effort,
         };
         let search = self.search.get_or_insert_with(|| Ok(Search::new(terms, *goal, *budget)));
@@ -204,4 +202,8 @@ impl Whole {
             _ => Ok(Finding::Open),
         }
     }
+}
+
+fn effort(round: u32) -> u64 {
+    1 << (2 * round).min(40)
 }

@@ -14,6 +14,8 @@ use crate::smt::{Kind, Op, Term, Terms};
 
 /// Wider shifts by a variable are left free.
 const MAX_SHIFT_WIDTH: u32 = 128;
+/// A mask with more runs of ones counts as any other operand.
+const MAX_RUNS: usize = 3;
 
 fn power(exponent: u32) -> Integer {
     Integer::from(1) << exponent
@@ -83,7 +85,7 @@ pub fn assertions(terms: &mut Terms, goal: Term) -> (String, Vec<Term>) {
         _ => 0,
     };
     let usual = if order.iter().map(vote).sum::<i64>() > 0 { Signed } else { Unsigned };
-    let mut writer = Writer { terms, script: String::new(), usual };
+    let mut writer = Writer { terms, script: "(declare-fun bitand (Int Int) Int)\n".into(), usual };
     let (mut declared, mut applications) = (FxHashSet::default(), Vec::new());
     for term in order {
         let node = writer.terms.node(term);
@@ -197,8 +199,37 @@ impl Writer<'_> {
                 format!("(+ (* {} {}) {})", power(self.terms.width(b)), name(usual, a), name(Unsigned, b)),
             ),
             Op::Extend(sign, _) => Number(sign, name(sign, a)),
+            Op::And | Op::Or | Op::Xor => {
+                let (sum, both) = (both("+", Unsigned), self.conjunction(a, b));
+                Number(
+                    Unsigned,
+                    match op {
+                        Op::And => both,
+                        Op::Or => format!("(- {sum} {both})"),
+                        _ => format!("(- {sum} (* 2 {both}))"),
+                    },
+                )
+            }
             _ => Free,
         }
+    }
+
+    /// The unsigned value of `a & b`: exact for a mask of a few runs of ones, and else a bounded function.
+    fn conjunction(&mut self, a: Term, b: Term) -> String {
+        let (x, y, width) = (name(Unsigned, a), name(Unsigned, b), self.terms.width(a));
+        if let Some(mask) = self.terms.as_const(b) {
+            let changes = mask.xor(&mask.shl_by(1));
+            let edges: Vec<u32> = (0..width).filter(|&index| changes.bit(index)).chain([width]).collect();
+            if edges.len() <= 2 * MAX_RUNS + 1 {
+                let run =
+                    |(low, high): (&u32, &u32)| format!("(- (mod {x} {}) (mod {x} {}))", power(*high), power(*low));
+                return format!("(+ 0 0 {})", edges.iter().tuples().map(run).join(" "));
+            }
+        }
+        let both = format!("(bitand {x} {y})");
+        let least = format!("(- (+ {x} {y}) {})", power(width) - 1u8);
+        let _ = writeln!(self.script, "(assert (and (<= 0 {both} {x}) (<= {least} {both} {y})))");
+        both
     }
 
     fn ring(&mut self, op: Op, a: Term, b: Term) -> Meaning {
