@@ -9,7 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::editor::only_computes;
 use crate::ir::{
-    Attr, Attrs, BinaryOp, BlockId, Cfg, Constant, Flags, Function, Inst, InstId, Module, Op, Param, Type, Value,
+    Attr, Attrs, BinaryOp, BlockId, CastOp, Cfg, Constant, Flags, Function, Inst, InstId, Module, Op, Param, Type,
+    Value,
 };
 use crate::refine::{self, Side, Verdict};
 
@@ -55,7 +56,9 @@ fn can_move(function: &Function, id: InstId) -> bool {
     let inst = &function[id];
     let is_pinned = matches!(inst.op, Op::Phi | Op::Freeze | Op::Call(_) | Op::Binary(UDiv | SDiv | URem | SRem));
     let mut types = inst.operands.iter().map(|operand| function.type_of(operand)).chain([&inst.ty]);
-    only_computes(&inst.op) && !is_pinned && types.all(|ty| matches!(ty.scalar(), Type::Int(_) | Type::Float(_)))
+    let is_copy = inst.op == Op::Cast(CastOp::BitCast) && types.clone().all_equal();
+    is_copy
+        || only_computes(&inst.op) && !is_pinned && types.all(|ty| matches!(ty.scalar(), Type::Int(_) | Type::Float(_)))
 }
 
 fn differ_only_in_operands(sides: [&Function; 2], id: InstId) -> bool {

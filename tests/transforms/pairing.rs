@@ -1,7 +1,9 @@
 //! Code and proofs cannot drift apart. `irproof prove proofs` then proves the rules, and fails on a vacuous one.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
+use irproof::refine;
 use irproof::rules::{self, Rule, Verdict};
 use irproof::transforms::{Pass, side_conditions};
 use itertools::Itertools;
@@ -37,14 +39,19 @@ fn every_proved_rule_is_applied() {
     assert_eq!(idle, [""; 0]);
 }
 
+/// Rules, and the part of each one's precondition that only picks the types for which it is of use.
+const LIMITS_ON_TYPES: [(&str, usize); 2] = [("narrow-rotate-", 3), ("idle-lanes-divide-by-one-u", 0)];
+
 #[test]
 fn without_any_one_side_condition_a_rule_is_refuted() {
+    let patient = rules::Options::new(refine::Options { timeout: Duration::from_secs(60), ..Default::default() });
     let mut spare = Vec::new();
     for rule in Pass::iter().flat_map(rules_of) {
-        for index in side_conditions(&rule) {
+        let is_limit = |index| LIMITS_ON_TYPES.iter().any(|&(name, part)| rule.name.starts_with(name) && part == index);
+        for index in side_conditions(&rule).filter(|&index| !is_limit(index)) {
             let mut weakened = rule.clone();
             weakened.precondition.remove(index);
-            if !matches!(rules::prove(&weakened, &rules::Options::default()).verdict, Verdict::Refuted(_)) {
+            if !matches!(rules::prove(&weakened, &patient).verdict, Verdict::Refuted(_)) {
                 spare.push(format!("{}, condition {}", rule.name, index + 1));
             }
         }

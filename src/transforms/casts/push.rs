@@ -69,7 +69,8 @@ fn node(editor: &Editor, cast: &Cast, id: InstId) -> Option<Node> {
     }
     let book = if matches!(editor[id].op, Op::Cast(_)) { &PAIRS } else { &STEPS };
     let converted = cast.of(id.into());
-    let step = book.find(editor, &converted).or_else(|| STEPS.find(editor, &converted))?;
+    let looks_inside = |step: &Match| step.inputs().all(|input| input.inst() != Some(id));
+    let step = book.find(editor, &converted).filter(looks_inside).or_else(|| STEPS.find(editor, &converted))?;
     let condition = (editor[id].op == Op::Select).into();
     let inputs = step.inputs().skip(condition).filter(|value| *editor.type_of(value) == cast.from);
     Some(Node { id, inputs: inputs.map(|value| (value.clone(), id)).collect(), step: Some(step) })
