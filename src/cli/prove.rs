@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::options::{Common, duration};
 use super::session::Session;
 use super::{Error, Status, files};
+use crate::reduce::{self, Budget, Reduced};
 use crate::refine;
 use crate::report::{Conclusion, Explanation, Input, Record};
 use crate::rules::{self, Entry, Proof, Refutation, Undecided, Universe, Verdict};
@@ -158,7 +159,7 @@ impl Prover<'_> {
                 Record { reason, ..self.with(record, refine::Verdict::Vacuous) }
             }
             Verdict::Bounded(undecided) => self.bounded(record, undecided),
-            Verdict::Refuted(refutation) => refuted(record, *refutation),
+            Verdict::Refuted(refutation) => self.refuted(record, *refutation),
             Verdict::Unknown(reason) => self.with(record, refine::Verdict::Unknown(reason)),
             Verdict::Unsupported(feature, span) => self.with(record, refine::Verdict::Unsupported(feature, span)),
             Verdict::Untypable => {
@@ -168,6 +169,36 @@ impl Prover<'_> {
                 ))
             }
         }
+    }
+
+    fn refuted(
+        &self,
+        record: Record,
+        Refutation { reason, typing, constants, pair, counterexample }: Refutation,
+    ) -> Record {
+        let [source, target] =
+            ["src", "tgt"].map(|name| refine::Side { module: &pair, function: &pair.functions[name] });
+        // With no time for edits the pair stays an instance of the rule, and only its inputs become plainer.
+        let plainer = || reduce::pair(source, target, &counterexample, &Budget::new(Duration::ZERO));
+        let mut record = match (!self.session.args.no_reduce).then(plainer).flatten() {
+            Some(reduced) => {
+                let origin = format!("An instance of the rule {}", record.name);
+                record.with_reduced(&Reduced { complete: true, ..reduced }, &[origin])
+            }
+            None => {
+                let explanation = Explanation::new(source, target, &counterexample);
+                Record { counterexample: Some(Box::new(explanation)), reduced: Some(pair.to_string()), ..record }
+            }
+        };
+        let constants = constants.into_iter().map(|(name, constant)| Input {
+            name,
+            ty: constant.ty().to_string(),
+            value: constant.untyped().to_string(),
+            irrelevant: false,
+        });
+        record.counterexample.as_mut().expect("both arms give one").inputs.extend(constants);
+        let reason = if typing.is_empty() { reason } else { format!("{reason} (with {typing})") };
+        Record { verdict: Conclusion::Refuted, reason: Some(reason), ..record }
     }
 
     fn bounded(&self, record: Record, Undecided { proved, modulo, width, typings, reason }: Undecided) -> Record {
@@ -181,23 +212,5 @@ impl Prover<'_> {
             notes: listed.map(|typings| format!("undecided for {typings}")).collect(),
             ..self.with(record, refine::Verdict::Proved(modulo))
         }
-    }
-}
-
-fn refuted(record: Record, Refutation { reason, typing, constants, pair, counterexample }: Refutation) -> Record {
-    let [source, target] = ["src", "tgt"].map(|name| refine::Side { module: &pair, function: &pair.functions[name] });
-    let mut explanation = Explanation::new(source, target, &counterexample);
-    explanation.inputs.extend(constants.into_iter().map(|(name, constant)| Input {
-        name,
-        ty: constant.ty().to_string(),
-        value: constant.untyped().to_string(),
-        irrelevant: false,
-    }));
-    Record {
-        verdict: Conclusion::Refuted,
-        reason: Some(if typing.is_empty() { reason } else { format!("{reason} (with {typing})") }),
-        counterexample: Some(Box::new(explanation)),
-        reduced: Some(pair.to_string()),
-        ..record
     }
 }

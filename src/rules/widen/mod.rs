@@ -18,7 +18,7 @@ use super::scheme::Shape;
 use super::{Kind, NodeId, Rule, Typing};
 use crate::num::Bits;
 
-/// The first two also map an input that is partly undef to one.
+/// An input that is partly undef is a set of values, and each of them is mapped.
 const MAPPINGS: [Relation; 4] = [Relation::ZEXT, Relation::SHIFTED, Relation::SEXT, Relation::SUCCESSOR];
 /// The most combinations of them that are tried for one type.
 const MOST_TRIED: usize = 4096;
@@ -73,11 +73,10 @@ fn has_mapping(rule: &Rule, element: usize, statics: impl Iterator<Item = (NodeI
     let is_leaf = |&id: &NodeId| matches!(rule[id].kind, Kind::Input | Kind::Symbol);
     let leaves =
         rule.node_ids().filter(is_leaf).filter(|&id| rule.scheme.element_of(id) == Some(element)).collect_vec();
-    let needs_undef = rule.needs_undef();
-    let choices = leaves.iter().map(|leaf| &MAPPINGS[..if needs_undef[leaf.index()] { 2 } else { MAPPINGS.len() }]);
-    let alike = (0..MAPPINGS.len()).filter_map(|index| choices.clone().map(|it| it.get(index)).collect());
-    alike.chain(choices.clone().multi_cartesian_product()).take(MOST_TRIED).any(|mappings: Vec<&Relation>| {
-        leaves.iter().zip(mappings).for_each(|(leaf, &mapping)| given[leaf.index()] = Some(mapping));
+    let alike = MAPPINGS.map(|mapping| vec![mapping; leaves.len()]);
+    let mixed = leaves.iter().map(|_| MAPPINGS).multi_cartesian_product();
+    alike.into_iter().chain(mixed).take(MOST_TRIED).any(|mappings| {
+        leaves.iter().zip(mappings).for_each(|(leaf, mapping)| given[leaf.index()] = Some(mapping));
         keeps_counterexamples(rule, element, &given)
     })
 }
