@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
 use crate::refine;
 use crate::report::{Conclusion, Format, Shard};
@@ -91,6 +91,12 @@ pub struct CheckerArgs {
     /// As --unroll, for the target's loops
     #[arg(long, value_name = "TRIPS")]
     tgt_unroll: Option<u32>,
+    /// Write each query to this folder as SMT-LIB; turns the cache off
+    #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(created))]
+    dump_smt: Option<PathBuf>,
+    /// Leave every query to Z3, as it is built: slow, and a second opinion
+    #[arg(long)]
+    no_shortcuts: bool,
 }
 
 impl CheckerArgs {
@@ -102,9 +108,14 @@ impl CheckerArgs {
             undef_inputs: !self.disable_undef_input,
             poison_inputs: !self.disable_poison_input,
             unroll: source.or(target).zip(target.or(source)),
-            ..refine::Options::default()
+            dump_smt: self.dump_smt.clone(),
+            shortcuts: !self.no_shortcuts,
         }
     }
+}
+
+fn created(folder: PathBuf) -> std::io::Result<PathBuf> {
+    std::fs::create_dir_all(&folder).map(|()| folder)
 }
 
 /// Seconds, or a number with `ms`, `s`, `m` or `h`.

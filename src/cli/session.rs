@@ -36,7 +36,7 @@ impl<'a> Session<'a> {
     pub fn writing_to(args: &'a Common, out: Box<dyn Write + Send>) -> Session<'a> {
         let options = args.checker.options();
         let folder = || args.cache_dir.clone().or_else(|| Some(dirs::cache_dir()?.join("irproof")));
-        let cache = (!args.no_cache).then(folder).flatten().map(|folder| {
+        let cache = (!args.no_cache && options.dump_smt.is_none()).then(folder).flatten().map(|folder| {
             let timeless = refine::Options { timeout: Duration::ZERO, ..options.clone() };
             Cache::new(folder, &format!("{} {timeless:?} {}", super::version(), args.no_reduce), options.timeout)
         });

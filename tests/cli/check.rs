@@ -94,6 +94,31 @@ fn alive2_flags_choose_functions_inputs_and_direction() {
 }
 
 #[test]
+fn dumped_queries_are_satisfiable_only_for_a_wrong_pair() {
+    let answers = |text: String| {
+        let folder = Folder::with(&[("a.ll", &text)]);
+        folder.run("irproof check a.ll; irproof check a.ll --dump-smt=out/queries");
+        let satisfiable = |entry: std::io::Result<std::fs::DirEntry>| {
+            let solver = z3::Solver::new();
+            solver.from_string(std::fs::read_to_string(entry.unwrap().path()).unwrap());
+            solver.check() == z3::SatResult::Sat
+        };
+        folder.path("out/queries").read_dir().unwrap().map(satisfiable).collect::<Vec<_>>()
+    };
+    let proof = answers(right(""));
+    assert!(!proof.is_empty() && !proof.contains(&true), "{proof:?}");
+    assert!(answers(wrong("")).contains(&true));
+}
+
+#[test]
+fn z3_alone_gives_a_second_opinion() {
+    let folder = Folder::with(&[("a.ll", &(right("1") + &wrong("2")))]);
+    let ran = folder.run("irproof check a.ll > /dev/null; irproof check a.ll --no-shortcuts --format=json").exits(1);
+    assert_eq!(ran.verdicts(), ["src1 proved", "src2 refuted"]);
+    assert!(ran.records().iter().all(|record| record.get("cached").is_none()));
+}
+
+#[test]
 fn the_examples_give_the_verdicts_that_they_promise() {
     let (folder, examples) = (Folder::with(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/examples"));
     folder.run(&format!("irproof check '{examples}/pairs'")).exits(0).prints("4 proved");
