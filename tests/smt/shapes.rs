@@ -22,6 +22,8 @@ const INTEGERS: &[&str] = &[
     "div x shl C y",
     "rem x shl C y",
     "eq mul x C D",
+    "less mul x C D",
+    "less mul add x y C D",
     "less add x C add x D",
     "given not eq x C div neg x y",
     "given not eq x C rem neg x y",
@@ -52,7 +54,8 @@ const FLOATS: &[&str] = &[
     "narrow ceil wide x",
     "narrow wide x",
     "narrow flip wide zeroflip x",
-    "fless wide x wide y",
+    "fless wide x flip wide y",
+    "sign wide x",
     "finite wide x",
     "narrow fadd widefloat x widefloat y",
     "narrow fmul widefloat x wide y",
@@ -132,6 +135,7 @@ fn parse(terms: &mut Terms, words: &mut SplitWhitespace, setting: Setting) -> (T
         return (flip(terms, format, first, word == "zeroflip", width), format);
     }
     let op = match word {
+        "sign" => Op::Extract { low: format.width() - 1, width: 1 },
         "fneg" => Op::FNeg(format),
         "fma" => Op::Fma(format),
         "not" => Op::Not,

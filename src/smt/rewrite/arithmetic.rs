@@ -252,6 +252,16 @@ pub fn compare_reciprocal(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<
     })
 }
 
+/// Multiplying by the inverse of an odd `d` takes the multiples of `d`, and only those, to their quotients.
+pub fn divisibility_test(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
+    let (Op::Less(Unsigned), Binary(Op::Mul, x, factor)) = (op, t.view(a)) else { return None };
+    let (divisor, width) = (t.as_const(factor)?.inverse()?, t.width(x));
+    let quotients = Bits::ones(width).udiv(&divisor).add(&Bits::one(width));
+    // A large divisor is more likely the inverse of a small factor.
+    let is_small = !divisor.is_one() && 2 * divisor.active_bits() <= width;
+    (is_small && *t.as_const(b)? == quotients).then(|| build!(t, equals(rem(Unsigned, x, constant(divisor)), 0)))
+}
+
 /// A division is as wide as its operands need.
 pub fn narrow_division(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let (sign, remainder) = division(op);

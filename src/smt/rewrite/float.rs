@@ -4,8 +4,8 @@ use super::prelude::*;
 use crate::num::{FloatClass, Format, Rounding, float};
 use crate::smt::classes::{NEGATIVE, POSITIVE, mirrored};
 
-/// How far below selects and sign changes a payload is looked for.
-const PAYLOAD_DEPTH: u32 = 6;
+/// How far below selects and sign changes a payload or an extension is looked for.
+const SELECT_DEPTH: u32 = 6;
 
 /// A term that differs from `term` at most in which NaN it is.
 fn number(t: &mut Terms, format: Format, term: Term, depth: u32) -> Term {
@@ -29,7 +29,7 @@ fn number(t: &mut Terms, format: Format, term: Term, depth: u32) -> Term {
 pub fn ignore_payloads(t: &mut Terms, op: Op, operands: Operands) -> Option<Term> {
     let (format, mut args) = (op.float_operand()?, operands);
     for arg in &mut args[..op.float_operands()] {
-        *arg = number(t, format, *arg, PAYLOAD_DEPTH);
+        *arg = number(t, format, *arg, SELECT_DEPTH);
     }
     (args != operands).then(|| t.apply(op, &args[..op.arity()]))
 }
@@ -181,13 +181,22 @@ fn source_format(t: &Terms, wide: Format, term: Term) -> Option<Format> {
 
 /// The same number in a narrow format, if `term` shows that it is one.
 fn narrowed(t: &mut Terms, wide: Format, narrow: Format, term: Term) -> Option<Term> {
+    narrowed_within(t, wide, narrow, term, SELECT_DEPTH)
+}
+
+fn narrowed_within(t: &mut Terms, wide: Format, narrow: Format, term: Term, depth: u32) -> Option<Term> {
+    let below = |t: &mut Terms, x| narrowed_within(t, wide, narrow, x, depth.checked_sub(1)?);
     if let Some(bits) = t.as_const(term) {
         let short = float::convert(wide, narrow, bits);
         return (float::convert(narrow, wide, &short) == *bits).then(|| t.constant(short));
     }
     match t.view(term) {
-        Unary(Op::FNeg(format), x) if format == wide => narrowed(t, wide, narrow, x).map(|x| t.fneg(narrow, x)),
-        Unary(Op::FAbs(format), x) if format == wide => narrowed(t, wide, narrow, x).map(|x| t.fabs(narrow, x)),
+        Unary(Op::FNeg(format), x) if format == wide => below(t, x).map(|x| t.fneg(narrow, x)),
+        Unary(Op::FAbs(format), x) if format == wide => below(t, x).map(|x| t.fabs(narrow, x)),
+        Ternary(Op::Ite, condition, x, y) => {
+            let (x, y) = (below(t, x)?, below(t, y)?);
+            Some(t.ite(condition, x, y))
+        }
         Unary(Op::IntToFloat(..), _) => t.is_exact_integer(narrow, term).then(|| t.convert(wide, narrow, term)),
         _ => narrow.holds(source_format(t, wide, term)?).then(|| t.convert(wide, narrow, term)),
     }

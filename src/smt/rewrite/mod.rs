@@ -88,7 +88,7 @@ rewrites! {
         compare::constant_on_the_right, compare::less_at_the_edge, compare::compare_extensions, compare::less_offsets,
         compare::less_is_carry, compare::less_complements, compare::compare_count, arithmetic::compare_quotient,
         arithmetic::compare_reciprocal,
-        arithmetic::quotient_of_maximum,
+        arithmetic::quotient_of_maximum, arithmetic::divisibility_test,
     ],
     Op::Neg | Op::Add | Op::Sub => [arithmetic::one_bit_arithmetic, select::constant_arms, sum::linear],
     Op::Mul => [
@@ -106,7 +106,7 @@ rewrites! {
     Op::Shl | Op::Shr(_) => [slice::shift_by_constant, select::constant_arms, slice::logical_shift],
     Op::Extract { .. } => [
         slice::whole, slice::slice_of_slice, slice::slice_of_parts, slice::slice_of_scaled, select::constant_arms,
-        slice::slice_of_bitwise, slice::slice_of_sign_change, slice::truncate_operands,
+        slice::slice_of_bitwise, slice::slice_of_sign_change, slice::sign_of_conversion, slice::truncate_operands,
     ],
     Op::Concat => [slice::zero_part, slice::rejoin, slice::join_selects],
     Op::Extend(..) => [

@@ -103,6 +103,12 @@ pub fn slice_of_sign_change(t: &mut Terms, op: Op, [a, ..]: Operands) -> Option<
     }
 }
 
+/// A conversion keeps the sign of all but NaN.
+pub fn sign_of_conversion(t: &mut Terms, op: Op, [a, ..]: Operands) -> Option<Term> {
+    let Unary(Op::FConvert { from, to }, x) = t.view(a) else { return None };
+    (op == Op::Extract { low: to.width() - 1, width: 1 }).then(|| build!(t, and(top_bit(x), not(is_nan(from, x)))))
+}
+
 /// The low bits of a result that come from the low bits of its operands.
 pub fn truncate_operands(t: &mut Terms, op: Op, [a, ..]: Operands) -> Option<Term> {
     let (Op::Extract { low: 0, .. }, true) = (op, t.may_descend()) else { return None };

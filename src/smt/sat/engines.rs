@@ -18,6 +18,7 @@ const GATE_BITS: u32 = 24;
 /// For each so many gates, clauses get one more turn for each turn of diagrams.
 const GATES_PER_HANDICAP: u64 = 4_000;
 const FIRST_SLICE: u64 = 100;
+const GATES_PER_FIRST_CONFLICT: u64 = 6;
 /// A search that outlasts so many conflicts starts again, with preprocessing.
 const HASTY_CONFLICTS: u64 = 4_000;
 
@@ -41,9 +42,14 @@ impl Engines {
     pub fn solve(&mut self, circuit: &Circuit, effort: &mut u64) -> Result<Verdict, Stop> {
         while *effort > 0 {
             self.budget.check()?;
-            let offered = (*effort).min(FIRST_SLICE.max(self.spent_on_clauses / 2));
+            let mut offered = (*effort).min(FIRST_SLICE.max(self.spent_on_clauses / 2));
             let (mut left, handicap) = (offered, 1 + circuit.gates.len() as u64 / GATES_PER_HANDICAP);
             let verdict = if self.conjunction.is_some() && self.spent_on_diagrams * handicap <= self.spent_on_clauses {
+                if self.spent_on_clauses == 0 {
+                    // Diagrams that work are about as large as the circuit.
+                    offered = offered.min(circuit.gates.len() as u64 / GATES_PER_FIRST_CONFLICT + 5);
+                    left = offered;
+                }
                 let verdict = self.by_diagrams(circuit, &mut left);
                 self.spent_on_diagrams += offered - left;
                 trace!(1, "  diagrams spent {} on {} gates", offered - left, circuit.gates.len());

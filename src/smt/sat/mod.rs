@@ -39,8 +39,6 @@ use crate::num::Bits;
 const ROUND_COST: u64 = 5;
 /// An operation with more others of its kind is not tied to them in advance.
 const MAX_TWINS: usize = 9;
-/// A goal that is still open after so many calls gets its context, which may be what makes it easy.
-const CALLS_WITHOUT_CONTEXT: u32 = 2;
 
 pub struct Search {
     blaster: Blaster,
@@ -52,7 +50,7 @@ pub struct Search {
     /// The conjuncts that count, and those that are left out until the former prove satisfiable.
     core: Vec<Term>,
     context: Vec<Term>,
-    calls: u32,
+
     /// Conjuncts, lemmas and circuits to add before the next round.
     due: Vec<Term>,
     due_circuits: Vec<Term>,
@@ -91,7 +89,7 @@ impl Search {
             due: core.clone(),
             core,
             context,
-            calls: 0,
+
             due_circuits: Vec::new(),
             required: FxHashSet::default(),
             built: FxHashSet::default(),
@@ -103,10 +101,6 @@ impl Search {
 
     /// Goes on for some conflicts, and stops short of any circuit of more than `max_gates`.
     pub fn advance(&mut self, mut conflicts: u64, max_gates: u64) -> Result<Finding, Stop> {
-        self.calls += 1;
-        if self.calls > CALLS_WITHOUT_CONTEXT {
-            self.add_context();
-        }
         if self.can_afford(max_gates) && !(self.built.is_empty() && self.due_circuits.is_empty()) {
             self.start_over();
         }
@@ -141,7 +135,7 @@ impl Search {
         }
     }
 
-    fn add_context(&mut self) {
+    pub fn add_context(&mut self) {
         self.due.extend(&self.context);
         self.core.append(&mut self.context);
     }

@@ -19,7 +19,7 @@ pub struct Shape {
     pub multiplies: bool,
     pub is_nonlinear: bool,
     pub has_floats: bool,
-    /// See [`split::pivots`]. A large goal has none.
+    /// See [`split::pivots`]. A goal has none if it is large or has floats, as its cases would be no easier.
     pub pivots: Vec<(Term, Domain)>,
 }
 
@@ -34,7 +34,7 @@ impl Shape {
             shape.has_floats |= op.float_operand().is_some();
             shape.costly += usize::from(is_costly(terms, term));
         }
-        if !shape.is_large() {
+        if !shape.is_large() && !shape.has_floats {
             shape.pivots = split::pivots(terms, goal, &order);
         }
         shape

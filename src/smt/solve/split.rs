@@ -14,7 +14,7 @@ const MAX_VALUES: u64 = 129;
 
 /// Sets of conjuncts, one of which can hold exactly if `conjuncts` can. The disjunction that is split is the one that
 /// reaches the latest terms, which in a refinement query is the list of ways to fail.
-pub fn cases(terms: &mut Terms, conjuncts: &[Term]) -> Option<Vec<Vec<Term>>> {
+pub fn cases(terms: &mut Terms, conjuncts: &[Term], most: usize) -> Option<Vec<Vec<Term>>> {
     let disjunction = |&conjunct: &Term| match terms.view(conjunct) {
         View::Unary(Op::Not, inner) if terms.op(inner) == Some(Op::And) => {
             Some((terms.reachable(&[inner]).len(), conjunct, inner))
@@ -31,7 +31,7 @@ pub fn cases(terms: &mut Terms, conjuncts: &[Term]) -> Option<Vec<Vec<Term>>> {
         };
         conjuncts.iter().map(|&conjunct| if conjunct == chosen { case } else { conjunct }).collect()
     };
-    Some(negations.chunks(negations.len().div_ceil(MAX_CASES)).map(case).collect())
+    Some(negations.chunks(negations.len().div_ceil(most.min(MAX_CASES))).map(case).collect())
 }
 
 /// The terms of few values that shift amounts come from, and the listed ones that costly operations do, the earliest

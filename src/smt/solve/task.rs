@@ -79,10 +79,16 @@ impl State {
             State::Whole(whole) => {
                 while whole.rounds < rounds {
                     budget.check()?;
-                    unless_open!(whole.sample(budget)?);
+                    // Most satisfiable goals end here, which spares them the search for an easier form.
+                    if whole.rounds == 0 {
+                        unless_open!(whole.sample(budget)?);
+                    }
                     if let Some(state) = whole.restructure(budget)? {
                         *self = state;
                         return self.advance(rounds, budget);
+                    }
+                    if whole.rounds > 0 {
+                        unless_open!(whole.sample(budget)?);
                     }
                     unless_open!(whole.search(budget)?);
                 }

@@ -16,6 +16,10 @@ const MAX_DEPTH: u32 = 10;
 const MAX_SPLITS: u32 = 3;
 /// Into how many cases, at most, the values of pivots may take it.
 const MAX_VALUE_CASES: u64 = 20_000;
+/// What the cases of one disjunction may have in all.
+const MAX_COPIED_TERMS: usize = 200_000;
+/// So many open goals share the memory. Any more start their searches anew in each round.
+const MAX_KEPT_SEARCHES: u64 = 4;
 
 // What each method may spend in a round, for each unit of the round's effort.
 const EVALUATIONS: u64 = 12_000;
@@ -34,10 +38,18 @@ const CONFLICTS_BEFORE_VALUES: [u64; 2] = [300, 30];
 pub struct Depth {
     steps: u32,
     splits: u32,
-    /// Of how many cases by the values of pivots it is one; zero if of none.
-    value_cases: u64,
+    /// How many goals like it may be open beside it.
+    others: u64,
+    /// Whether it is the case of one value of a pivot.
+    is_value_case: bool,
     /// How a large goal that it stems from was swept. Doing that again finds little.
     swept: Option<Reach>,
+}
+
+impl Depth {
+    fn among(self, count: usize) -> Depth {
+        Depth { others: (self.others + 1).saturating_mul(count as u64) - 1, ..self }
+    }
 }
 
 pub struct Whole {
@@ -113,7 +125,7 @@ impl Whole {
         let parts = split::independent_parts(terms, &terms.conjuncts(*goal));
         // A large goal would lose what its search has learned, and leaves unrelated conjuncts out by itself.
         let is_worthwhile = parts.len() > 1 && self.shape.gains_by_cases();
-        let tasks = parts.iter().map(|part| Task::new(terms, part, depth));
+        let tasks = parts.iter().map(|part| Task::new(terms, part, depth.among(parts.len())));
         is_worthwhile.then(|| State::Parts(tasks.collect(), Model::default(), None))
     }
 
@@ -124,7 +136,7 @@ impl Whole {
         let is_forced = self.shape.is_nonlinear && self.shape.is_small() && depth.splits < MAX_SPLITS;
         depth.splits += u32::from(is_forced);
         let literals = [condition, terms.raw(Op::Not, &[condition])];
-        let cases = literals.map(|literal| Task::new(terms, &[*goal, literal], depth));
+        let cases = literals.map(|literal| Task::new(terms, &[*goal, literal], depth.among(2)));
         let shrinks = cases.iter().map(Task::size).sum::<usize>() <= self.shape.size * 5 / 4;
         (is_forced || shrinks).then(|| State::Cases(cases.into(), None))
     }
@@ -134,20 +146,20 @@ impl Whole {
         if depth.splits >= MAX_SPLITS || !self.shape.gains_by_cases() {
             return None;
         }
-        let (depth, cases) =
-            (Depth { splits: depth.splits + 1, ..depth }, split::cases(terms, &terms.conjuncts(*goal))?);
+        let cases = split::cases(terms, &terms.conjuncts(*goal), (MAX_COPIED_TERMS / self.shape.size).max(2))?;
+        let depth = Depth { splits: depth.splits + 1, ..depth.among(cases.len()) };
         Some(State::Cases(cases.iter().map(|case| Task::new(terms, case, depth)).collect(), None))
     }
 
-    pub fn by_value(&mut self, mut depth: Depth) -> Option<State> {
+    pub fn by_value(&mut self, depth: Depth) -> Option<State> {
         let (Problem { terms, goal, .. }, (pivot, domain)) = (&mut self.problem, self.shape.pivots.first()?);
-        depth.value_cases = depth.value_cases.max(1) * domain.size();
+        let depth = Depth { is_value_case: true, ..depth.among(domain.size() as usize) };
         let case = |number| {
             let sides = [*pivot, terms.constant(domain.member(number))];
             let equation = terms.raw(Op::Eq, &sides);
             Task::new(terms, &[*goal, equation], depth)
         };
-        (depth.value_cases <= MAX_VALUE_CASES).then(|| State::Cases((0..domain.size()).map(case).collect(), None))
+        (depth.others < MAX_VALUE_CASES).then(|| State::Cases((0..domain.size()).map(case).collect(), None))
     }
 
     /// The start of a round.
@@ -160,7 +172,7 @@ impl Whole {
         if round == 0 {
             trace!(2, "simplified\n{}", terms.listing(*goal));
         }
-        if round == 0 && self.depth.value_cases > 0 {
+        if round == 0 && self.depth.is_value_case {
             return Ok(Finding::Open);
         }
         let (sampler, effort) = (self.sampler.get_or_insert_with(|| Sampler::new(terms, *goal)), effort(round));
@@ -171,7 +183,7 @@ impl Whole {
     /// The rest of a round.
     pub fn search(&mut self, budget: &Budget) -> Result<Finding, Stop> {
         let (Problem { terms, goal, .. }, round) = (&mut self.problem, self.rounds);
-        let (effort, is_value_case) = (effort(round), self.depth.value_cases > 0);
+        let (effort, is_value_case) = (effort(round), self.depth.is_value_case);
         self.rounds += 1;
         trace!(1, "  searching");
 
@@ -187,19 +199,28 @@ impl Whole {
             0 if !(self.shape.is_nonlinear && self.shape.is_small()) => FIRST_CONFLICTS,
             _ => CONFLICTS * effort,
         };
-        let search = self.search.get_or_insert_with(|| Ok(Search::new(terms, *goal, *budget)));
-        if let Ok(running) = search {
+        let is_kept = self.depth.others < MAX_KEPT_SEARCHES;
+        let share = Budget { memory: budget.memory / if is_kept { self.depth.others + 1 } else { 1 }, ..*budget };
+        let mut search = self.search.take().unwrap_or_else(|| Ok(Search::new(terms, *goal, share)));
+        if let Ok(running) = &mut search {
+            // By now it may be the context that makes the goal easy.
+            if round > 1 {
+                running.add_context();
+            }
             match running.advance(conflicts, GATES * effort) {
-                Err(stop) if stop != Stop::Timeout => *search = Err(stop),
+                Err(stop) if stop != Stop::Timeout => search = Err(stop),
                 finding => unless_open!(finding?),
             }
         }
         match search {
             Err(stop) if round >= 3 => match z3::over_bits(terms, *goal, None, budget)? {
-                Finding::Open => Err(stop.clone()),
+                Finding::Open => Err(stop),
                 finding => Ok(finding),
             },
-            _ => Ok(Finding::Open),
+            _ => {
+                self.search = (is_kept || search.is_err()).then_some(search);
+                Ok(Finding::Open)
+            }
         }
     }
 }
