@@ -31,7 +31,7 @@ fn pair(size: usize, seed: u64) -> String {
             1 => format!("%r = xor i32 %a, {}", random.i32(..)),
             _ => format!("%r = {} i32 %a, %b", opcodes[random.usize(..opcodes.len())]),
         };
-        let is_rewritten = (index - ARGUMENTS + 1) % (size / REWRITES.min(size / 5)) == 0;
+        let is_rewritten = (index - ARGUMENTS + 1).is_multiple_of(size / REWRITES.min(size / 5));
         let (old, new) = if is_rewritten { FOLDS[random.usize(..FOLDS.len())] } else { (&*kept, &*kept) };
         let other = if random.u8(..4) == 0 { random.usize(..ARGUMENTS) } else { index - random.usize(2..=ARGUMENTS) };
         for (body, text) in bodies.iter_mut().zip([old, new]) {

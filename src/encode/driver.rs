@@ -162,10 +162,11 @@ impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
             return;
         }
         if let Some(earlier) = slot.take() {
+            let [either, is_new] = reached.join(earlier.reached);
             let phis = arrival.phis.iter_mut().zip(&earlier.phis);
-            phis.for_each(|(now, before)| *now = Lane::select_each(reached, now, before));
-            arrival.state = self.machine.memory.merge(reached, &arrival.state, &earlier.state);
-            arrival.reached |= earlier.reached;
+            phis.for_each(|(now, before)| *now = Lane::select_each(is_new, now, before));
+            arrival.state = self.machine.memory.merge(is_new, &arrival.state, &earlier.state);
+            arrival.reached = either;
         }
         *slot = Some(arrival);
     }
@@ -197,6 +198,7 @@ impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
 
     fn block(&mut self, block: BlockId) -> Result<(), Failure> {
         let Some(Arrival { reached, phis, state }) = self.arrivals[block.index()].take() else { return Ok(()) };
+        let reached = reached.domain.align_path(reached.raw, self.machine.undefined.raw);
         self.entered[block.index()] |= reached;
         (self.machine.reached, self.machine.state) = (reached, state);
         self.machine.enter_block(block, phis);
@@ -225,6 +227,7 @@ impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
         if reached.never() {
             return Ok(());
         }
+        let reached = reached.domain.align_path(reached.raw, self.machine.undefined.raw);
         let phis = self.machine.phi_values(from, to)?;
         let frame = &self.machine.frame;
         for index in frame.shape.loops.around(from).take_while(|&index| !frame.shape.loops.contains(index, to)) {

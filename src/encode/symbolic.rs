@@ -1,13 +1,15 @@
 //! The symbolic domain. Each read of undef is a variable; another use substitutes fresh ones.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::Guide;
 use crate::num::{Bits, Sign};
 use crate::semantics::{Choice, Domain, Input, Note, Site, Word, digest};
-use crate::smt::{Kind, Model, Op, Term, Terms};
+use crate::smt::{Kind, Op, Term, Terms};
 
 /// Which inputs an encoding covers.
 #[derive(Clone, Debug, Default)]
@@ -84,6 +86,7 @@ pub struct Symbolic {
     has_reads: Cell<bool>,
     inputs: RefCell<IndexMap<Term, Input, FxBuildHasher>>,
     approximations: RefCell<Vec<Term>>,
+    pub guide: RefCell<Option<Guide>>,
 }
 
 impl Symbolic {
@@ -97,6 +100,7 @@ impl Symbolic {
             has_reads: Cell::new(false),
             inputs: RefCell::default(),
             approximations: RefCell::default(),
+            guide: RefCell::default(),
         }
     }
 
@@ -141,22 +145,6 @@ impl Symbolic {
         self.inputs.borrow().iter().map(|(&term, &input)| (term, input)).collect()
     }
 
-    /// Values for the inputs that take no arguments, none of them poison.
-    pub fn sample(&self, seed: u64) -> Model {
-        let (mut model, terms) = (Model::default(), self.terms());
-        for (&term, input) in self.inputs.borrow().iter() {
-            let node = terms.node(term);
-            if let (Kind::Symbol(symbol), true) =
-                (&node.kind, node.args.is_empty() && !matches!(input, Input::ArgumentPoison(..)))
-            {
-                // Small numbers too, so that shifts and comparisons go both ways.
-                let random = u128::from(digest((seed, symbol)) >> (seed % 2 * 60));
-                model.set(*symbol, &[], Bits::new(128, random).resize(node.width, Sign::Unsigned));
-            }
-        }
-        model
-    }
-
     pub fn input_of(&self, term: Term) -> Option<Input> {
         self.inputs.borrow().get(&term).copied()
     }
@@ -164,6 +152,27 @@ impl Symbolic {
     /// The conditions under which a run leaves what is modelled exactly.
     pub fn approximations(&self) -> Vec<Term> {
         self.approximations.borrow().clone()
+    }
+
+    /// The parts of a conjunction.
+    pub fn literals(&self, condition: Term) -> BTreeSet<Term> {
+        let (terms, mut pending, mut literals) = (self.terms(), vec![condition], BTreeSet::new());
+        while let Some(term) = pending.pop() {
+            match terms.node(term) {
+                node if node.kind == Kind::Op(Op::And) => pending.extend(node.args.iter().copied()),
+                _ => _ = literals.insert(term),
+            }
+        }
+        literals
+    }
+
+    pub fn all<'t>(&self, conditions: impl Iterator<Item = &'t Term>) -> Word<&Symbolic> {
+        conditions.fold(self.truth(true), |all, &next| all & self.word(next))
+    }
+
+    /// The path condition, or the source's that equals it.
+    pub fn align_path(&self, reached: Term, undefined: Term) -> Word<&Symbolic> {
+        self.word(self.guide.borrow_mut().as_mut().map_or(reached, |guide| guide.path(self, reached, undefined)))
     }
 
     fn declare(&self, site: Site, kind: VariableKind, reading: Reading, width: u32) -> Term {
@@ -239,6 +248,21 @@ impl Domain for &Symbolic {
 
     fn split_offset(self, raw: Term) -> (Option<Term>, Bits) {
         self.terms_mut().split_offset(raw)
+    }
+
+    /// Leaves out what both paths have in common, so that a phi becomes the select that an optimizer makes of it.
+    fn join(self, first: Term, second: Term) -> [Term; 2] {
+        let [ours, theirs] = [first, second].map(|condition| self.literals(condition));
+        let [only_ours, only_theirs] = [(&ours, &theirs), (&theirs, &ours)].map(|(a, b)| self.all(a.difference(b)));
+        let either = self.all(ours.intersection(&theirs)) & (only_ours | only_theirs);
+        let opposed = ours.difference(&theirs).find(|&&literal| theirs.contains(&(!self.word(literal)).raw));
+        [either.raw, opposed.copied().unwrap_or(only_ours.raw)]
+    }
+
+    fn align(self, reached: Term, undefined: Term, words: &mut [Term]) {
+        if let Some(guide) = self.guide.borrow_mut().as_mut() {
+            guide.value(self, reached, undefined, words);
+        }
     }
 
     fn input(self, input: Input, arguments: &[Term], width: u32) -> Term {

@@ -96,6 +96,19 @@ impl<'a> Concrete<'a> {
         }
     }
 
+    /// Whether every bit of the value seems to be undef.
+    pub fn is_any_byte(&self, raw: Raw) -> bool {
+        let reading = |fill: fn(u32) -> Bits| {
+            let mut raws = [raw];
+            self.recompute(&mut raws, |old| match self.recipe(old) {
+                Some(Recipe::Read(_, [])) => self.constant(fill(old.width)),
+                _ => old,
+            });
+            self.bits(raws[0])
+        };
+        reading(Bits::zero) == reading(Bits::ones).not()
+    }
+
     fn keep(&self, bits: Bits, recipe: Recipe<'a>) -> Raw {
         let mut nodes = self.nodes.borrow_mut();
         let width = bits.width();

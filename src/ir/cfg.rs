@@ -49,6 +49,10 @@ impl Cfg {
         &self.predecessors[block.index()]
     }
 
+    pub fn has_cycle(&self) -> bool {
+        self.order.iter().any(|&block| self.predecessors(block).iter().any(|&from| self.position(from) >= self.position(block)))
+    }
+
     pub fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
         self.position(block).filter(|&position| position > 0).map(|_| self.parent[block.index()])
     }

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::decide::Pair;
 use super::{Options, Side, Verdict};
-use crate::encode::{Scope, Symbolic};
+use crate::encode::{Samples, Scope, Symbolic};
 use crate::ir::{
     Attr, Attrs, BinaryOp, Callee, CastOp, Cfg, Function, Inst, InstId, Metadata, Name, Op, Param, Type, Value,
 };
@@ -25,7 +25,7 @@ use crate::smt::Terms;
 /// With fewer instructions and fewer reads of undef than these, the whole pair is no harder than its rewrites.
 const FEWEST_INSTRUCTIONS: usize = 40;
 const FEWEST_READS: u64 = 24;
-const SAMPLES: u64 = 6;
+
 const MOST_CANDIDATES: usize = 3;
 /// How many instructions a local rewrite may have on each side, and how far it may look past what it changes.
 const LARGEST_REWRITE: usize = 16;
@@ -235,19 +235,11 @@ impl Congruence<'_, '_> {
     fn fingerprints(&self) -> Option<[Vec<u64>; 2]> {
         let domain = Symbolic::new(Terms::new(), Scope::default());
         let [source, target] = [Role::Source, Role::Target].map(|role| self.pair.encode(&domain, role).ok());
-        let (sides, terms) = ([source?.values, target?.values], domain.terms());
-        let mut prints = sides.each_ref().map(|values| vec![0; values.len()]);
-        for sample in 0..SAMPLES {
-            let model = domain.sample(sample);
-            for (values, prints) in sides.iter().zip(&mut prints) {
-                let roots: Vec<_> = values.iter().flatten().map(|lane| lane.bits.raw).collect();
-                let mut bits = model.evaluate(&terms, &roots).into_iter();
-                for (lanes, print) in values.iter().map(Lanes::len).zip(prints) {
-                    *print = bits.by_ref().take(lanes).fold(*print, |print, bits| digest((print, bits)));
-                }
-            }
-        }
-        Some(prints)
+        let mut samples = Samples::default();
+        let mut print = |lanes: &Lanes<_>| {
+            lanes.iter().fold(0, |all, lane| digest((all, samples.fingerprint(&domain, lane.bits.raw))))
+        };
+        Some([source?.values, target?.values].map(|values| values.iter().map(&mut print).collect()))
     }
 
     /// Whether `new` refines `old` by a rewrite of a few instructions, whatever their operands hold.

@@ -93,7 +93,7 @@ fn doubt<'d, 'i>(
         if (!actual.poison & old.differs(new) & (is_other_object | may_be_null)).always() {
             return Some("one object may stand for another");
         }
-        if is_byte && actual.poison.always() && old.domain.datum(&[expected]).0 == [Scalar::Undef] {
+        if is_byte && actual.poison.always() && expected.bits.varies() && old.domain.is_any_byte(expected.bits.raw) {
             return Some("LLVM takes bytes that were never written for poison, though LangRef says undef");
         }
     }

@@ -10,14 +10,17 @@ use super::problem::Problem;
 use super::search::{Finding, Search};
 use super::surroundings::facts;
 use super::{Bound, Options, Side, StopReason, Verdict, congruence, loops};
-use crate::encode::{Encoded, Failure, Scope, Symbolic, Visits, encode};
+use crate::encode::{Encoded, Failure, Guide, Scope, Symbolic, Visits, encode};
 use crate::interp::{Inputs, Limits, Scalar};
-use crate::ir::Flags;
+use crate::ir::{Cfg, Flags, Op};
 use crate::num::Bits;
 use crate::semantics::{Input, Role, Setting};
 use crate::smt::{Budget, Terms};
 
-pub const REPLAY: Limits = Limits { steps: 20_000_000, recorded: 500 };
+pub const REPLAY: Limits = Limits { steps: 2_000_000, recorded: 500 };
+
+/// A source of fewer instructions is solved at once.
+const FEWEST_GUIDED: usize = 40;
 
 pub struct Pair<'a> {
     pub source: Side<'a>,
@@ -81,7 +84,7 @@ impl<'a> Pair<'a> {
             Ok(Comparison { difference: Some(found), .. }) if !is_real(&found) => undecided(),
             Ok(Comparison { difference: Some(found), chose: [false, _], .. }) => self.confirmed(found),
             Ok(Comparison { difference: None, chose: [_, false], .. }) => undecided(),
-            Ok(_) => match self.within(pinned(inputs)).unwrap_or_else(Verdict::from) {
+            Ok(_) => match self.within(pinned(inputs), None).unwrap_or_else(Verdict::from) {
                 Verdict::Refuted(found) if !is_real(&found) => undecided(),
                 verdict => verdict,
             },
@@ -91,7 +94,13 @@ impl<'a> Pair<'a> {
     pub fn for_all_inputs(&self) -> Result<Verdict, Failure> {
         let (no_poison, dump) = (!self.options.poison_inputs, self.options.dump_smt.clone());
         let plain = Scope { no_poison, dump, ..Scope::default() };
-        let verdict = self.within(plain.clone())?;
+        let guided =
+            self.is_worth_guiding().then(|| self.within(plain.clone(), Some(Guide::new(self.budget)))).transpose()?;
+        // The guide may leave the target less defined than it is, so only a proof counts.
+        let verdict = match guided {
+            Some(verdict @ (Verdict::Proved(_) | Verdict::Vacuous)) => verdict,
+            _ => self.within(plain.clone(), None)?,
+        };
         if !matches!(verdict, Verdict::Proved(_) | Verdict::Bounded(_)) || !self.options.undef_inputs {
             return Ok(verdict);
         }
@@ -122,9 +131,22 @@ impl<'a> Pair<'a> {
         Ok(encoded)
     }
 
-    fn within(&self, scope: Scope) -> Result<Verdict, Failure> {
+    fn is_worth_guiding(&self) -> bool {
+        let function = self.source.function;
+        let acts =
+            function.inst_ids().filter(|&id| matches!(function[id].op, Op::Store(_) | Op::Call(_) | Op::Invoke(_)));
+        self.options.shortcuts
+            && function.insts.len() >= FEWEST_GUIDED
+            && acts.count() > 1
+            && !Cfg::new(function).has_cycle()
+    }
+
+    fn within(&self, scope: Scope, guide: Option<Guide>) -> Result<Verdict, Failure> {
         let domain = self.domain(scope);
-        let (source, target) = (self.encode(&domain, Role::Source)?, self.encode(&domain, Role::Target)?);
+        domain.guide.replace(guide);
+        let source = self.encode(&domain, Role::Source)?;
+        domain.guide.borrow_mut().iter_mut().for_each(Guide::follow);
+        let target = self.encode(&domain, Role::Target)?;
         let broken = broken_alias_promises([self.source.function, self.target.function], &source.run, &target.run);
         let (problem, facts) = (Problem::new(&source, &target, broken), || facts(&source.run, &target.run));
         let mut search = Search::new(&problem, &facts, self.budget);
@@ -204,7 +226,7 @@ impl<'a> Pair<'a> {
 
     pub fn confirmed(&self, found: super::Counterexample) -> Verdict {
         match found.source.approximation.or(found.target.approximation) {
-            Some(why) => approximation(why),
+            Some(why) => approximation(&format!("{why}; it may be that {}", found.obligation)),
             None => Verdict::Refuted(Box::new(found)),
         }
     }

@@ -158,7 +158,17 @@ impl<'r, D: Domain> Observer<'r, D> {
                 continue;
             }
             let memory = &self.source.memory;
-            let places = probed_places(self.source, probe(self.source, 0)).map(|(place, _)| place).collect();
+            let is_listed = |block: Word<D>| expected.reads.blocks.iter().any(|(_, read)| read.raw == block.raw);
+            let may_be_any = expected
+                .reads
+                .blocks
+                .iter()
+                .any(|(_, read)| read.known().is_none() && !Space::Shared.holds(*read).always());
+            let places = probed_places(self.source, probe(self.source, 0));
+            let places = places
+                .filter(|(place, kind)| kind.is_none() || may_be_any || is_listed(place.block))
+                .map(|it| it.0)
+                .collect();
             self.memory(
                 &|block| when & memory.reaches(&expected.reads, block),
                 key,

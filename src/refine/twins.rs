@@ -5,11 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::problem::Problem;
 use super::witness::Witness;
-use crate::encode::VariableKind;
+use crate::encode::{Samples, VariableKind};
 use crate::semantics::{Choice, Role, digest};
 use crate::smt::{Kind, Op, Term};
 
-const SAMPLES: u64 = 6;
 const EFFORT: usize = 100_000;
 
 /// A term with its choices blanked out.
@@ -38,8 +37,7 @@ pub struct Twins<'p, 'd> {
     skeletons: FxHashMap<Term, Skeleton>,
     paired: FxHashMap<Term, Term>,
     taken: FxHashSet<Term>,
-    /// Of the same terms: a digest of their values on a few inputs, where each read gives its input and nothing is chosen.
-    prints: FxHashMap<Term, u64>,
+    samples: Samples,
     /// How many more terms may be visited below pairs that are only alike in value.
     effort: usize,
     /// By skeleton: how many more such terms the source has than the target.
@@ -53,14 +51,17 @@ impl<'p, 'd> Twins<'p, 'd> {
             skeletons: FxHashMap::default(),
             paired: FxHashMap::default(),
             taken: FxHashSet::default(),
-            prints: FxHashMap::default(),
+            samples: Samples::default(),
             effort: EFFORT,
             surplus: FxHashMap::default(),
         };
         let order = problem.domain.terms().reachable(roots);
         for term in order {
-            let skeleton = twins.skeleton_of(term);
-            twins.skeletons.extend(skeleton.map(|skeleton| (term, skeleton)));
+            if let Some(skeleton) = twins.skeleton_of(term) {
+                *twins.surplus.entry(skeleton.hash).or_default() +=
+                    i32::from(skeleton.of_source) - i32::from(skeleton.of_target);
+                twins.skeletons.insert(term, skeleton);
+            }
         }
         twins
     }
@@ -101,26 +102,8 @@ impl<'p, 'd> Twins<'p, 'd> {
         Some(Skeleton { hash: digest((&node.kind, hashes)), height: inner.height + 1, ..inner })
     }
 
-    fn take_prints(&mut self) {
-        let domain = self.problem.domain;
-        let order: Vec<Term> = self.skeletons.keys().copied().collect();
-        self.prints = self.skeletons.iter().map(|(&term, skeleton)| (term, skeleton.support)).collect();
-        for skeleton in self.skeletons.values() {
-            *self.surplus.entry(skeleton.hash).or_default() +=
-                i32::from(skeleton.of_source) - i32::from(skeleton.of_target);
-        }
-        let variables = self.problem.source_variables.iter().chain(&self.problem.target_variables);
-        let (reads, bases): (Vec<_>, Vec<_>) =
-            variables.filter_map(|(_, variable)| Some((variable.site, variable.set()?))).unzip();
-        for sample in 0..SAMPLES {
-            let mut model = domain.sample(sample);
-            for (site, value) in reads.iter().zip(model.evaluate(&domain.terms(), &bases)) {
-                model.set(site.symbol(value.width()), &[], value);
-            }
-            for (term, value) in order.iter().zip(model.evaluate(&domain.terms(), &order)) {
-                self.prints.entry(*term).and_modify(|print| *print = digest((*print, value)));
-            }
-        }
+    fn print(&mut self, term: Term) -> u64 {
+        self.samples.fingerprint(self.problem.domain, term) ^ self.skeletons[&term].support
     }
 
     /// Pairs the source's terms under `source` with the target's under `target`, the largest first.
@@ -170,12 +153,9 @@ impl<'p, 'd> Twins<'p, 'd> {
                     self.unify(term, twin, witness);
                 }
             } else if self.effort > 0 && self.skeletons[&term].height > 0 && target.len() > 1 {
-                if self.prints.is_empty() {
-                    self.take_prints();
-                }
                 let by_print =
-                    by_print.get_or_insert_with(|| target.iter().map(|&it| (self.prints[&it], it)).into_group_map());
-                let mut alike = by_print.get(&self.prints[&term]).into_iter().flatten().copied();
+                    by_print.get_or_insert_with(|| target.iter().map(|&it| (self.print(it), it)).into_group_map());
+                let mut alike = by_print.get(&self.print(term)).into_iter().flatten().copied();
                 if let Some(twin) = alike.find(|twin| !self.taken.contains(twin) && self.skeletons[twin].height > 0) {
                     self.paired.insert(term, twin);
                     self.taken.insert(twin);

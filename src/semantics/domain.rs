@@ -19,6 +19,14 @@ pub trait Domain: Copy {
     /// The value as something unknown plus a constant.
     fn split_offset(self, raw: Self::Raw) -> (Option<Self::Raw>, Bits);
 
+    /// Of two conditions that exclude each other: that either holds, and then a test for the first that is no larger.
+    fn join(self, first: Self::Raw, second: Self::Raw) -> [Self::Raw; 2] {
+        [self.apply(Op::Or, &[first, second]), first]
+    }
+
+    /// May replace a lane that the run acts on, given as its bits, its poison and any origin, by one that it refines.
+    fn align(self, _reached: Self::Raw, _undefined: Self::Raw, _words: &mut [Self::Raw]) {}
+
     /// What the environment supplies, to both functions alike.
     fn input(self, input: Input, arguments: &[Self::Raw], width: u32) -> Self::Raw;
     /// What one run decides for itself. Zero is the most ordinary decision.

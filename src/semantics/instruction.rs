@@ -29,6 +29,14 @@ impl<'a, D: Domain> Machine<'a, D> {
         let types: SmallVec<[&Type; 3]> =
             inst.operands[..count].iter().map(|operand| function.type_of(operand)).collect();
         self.operands_vary = operands.iter().flatten().any(|lane| lane.varies());
+        let is_pure_call = inst.op.intrinsic().is_some() && inst.ty != Type::Void;
+        if matches!(
+            inst.op,
+            Op::Load(_) | Op::Store(_) | Op::Call(_) | Op::Invoke(_) | Op::Br | Op::Switch(_) | Op::Ret
+        ) && !is_pure_call
+        {
+            operands.iter_mut().flatten().for_each(|lane| self.align(lane));
+        }
         let leaves = |()| Flow::Branch(SmallVec::new());
         self.frame.values[id.index()] = match &inst.op {
             Op::Br | Op::Switch(_) => return Ok(self.branch(inst, &operands)),

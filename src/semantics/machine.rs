@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::memory::{Memory, Space, State};
-use super::value::{reread, with_undef_words};
+use super::value::{Extra, reread, with_undef_words};
 use super::{
     Called, Choice, Domain, Ending, Exit, Frame, Input, Lane, Lanes, Note, Role, Run, Setting, Side, Site, Unsupported,
     Word,
@@ -141,6 +141,18 @@ impl<'a, D: Domain> Machine<'a, D> {
         Ok(lanes)
     }
 
+    /// See [`Domain::align`].
+    pub(super) fn align(&self, lane: &mut Lane<D>) {
+        if lane.varies() || matches!(lane.extra, Extra::BeforeNsz(_)) {
+            return;
+        }
+        let origin = if let Extra::Origin(origin) = lane.extra { origin } else { lane.bits };
+        let mut words = [lane.bits.raw, lane.poison.raw, origin.raw];
+        self.domain.align(self.reached.raw, self.undefined.raw, &mut words[..2 + usize::from(lane.is_pointer())]);
+        let aligned = Lane::new(origin.with(words[0]), origin.with(words[1]));
+        *lane = if lane.is_pointer() { aligned.with_origin(origin.with(words[2])) } else { aligned };
+    }
+
     /// Ends the run this way if the condition holds.
     pub(super) fn leave_if(&mut self, exit: Exit, condition: Word<D>, result: Lanes<D>) {
         let reached = self.reached & condition;
@@ -150,11 +162,11 @@ impl<'a, D: Domain> Machine<'a, D> {
         }
         let ending = match self.frame.endings[exit as usize].take() {
             None => Ending { reached, result, state: self.state.clone() },
-            Some(other) => Ending {
-                reached: reached | other.reached,
-                result: Lane::select_each(reached, &result, &other.result),
-                state: self.memory.merge(reached, &self.state, &other.state),
-            },
+            Some(other) => {
+                let [reached, is_this] = reached.join(other.reached);
+                let state = self.memory.merge(is_this, &self.state, &other.state);
+                Ending { reached, result: Lane::select_each(is_this, &result, &other.result), state }
+            }
         };
         self.frame.endings[exit as usize] = Some(ending);
     }

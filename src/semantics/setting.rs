@@ -161,7 +161,38 @@ fn references(side: Side<'_>) -> IndexSet<&Name, FxBuildHasher> {
     names
 }
 
-/// Pairs allocations by name where they have one, and the rest in order. Any pairing is sound.
+#[derive(Clone, Copy)]
+enum Likeness {
+    Name,
+    Call,
+    Type,
+}
+
+/// For each instruction whose address gets out: the callee and position of the first call that is given it, or none
+/// if it is first stored.
+fn first_calls(function: &Function) -> FxHashMap<InstId, Option<(&Callee, usize)>> {
+    let base = |mut id: InstId| {
+        // Code that is never reached may refer to itself.
+        for _ in 0..8 {
+            let is_derived = matches!(function[id].op, Op::GetElementPtr(_) | Op::Cast(_));
+            id = function[id].operands.first().and_then(Value::inst).filter(|_| is_derived).unwrap_or(id);
+        }
+        id
+    };
+    let mut first = FxHashMap::default();
+    for inst in function.inst_ids().map(|id| &function[id]) {
+        let callee = inst.op.call().map(|call| &call.callee).filter(|callee| !matches!(callee, Callee::Intrinsic(_)));
+        let count = if callee.is_some() { inst.operands.len() } else { usize::from(matches!(inst.op, Op::Store(_))) };
+        for (position, id) in
+            inst.operands[..count].iter().enumerate().filter_map(|(position, it)| Some((position, it.inst()?)))
+        {
+            first.entry(base(id)).or_insert(callee.map(|callee| (callee, position)));
+        }
+    }
+    first
+}
+
+/// Pairs allocations by name where they have one, then by the call that is given them, and the rest in order. Any pairing is sound.
 fn match_allocations(source: &Function, target: &Function) -> [FxHashMap<InstId, Allocation>; 2] {
     let allocations = |function: &Function| -> Vec<InstId> {
         let allocates = |op: &Op| matches!(op, Op::Alloca { .. }) || op.call().is_some_and(super::call::allocates);
@@ -171,7 +202,8 @@ fn match_allocations(source: &Function, target: &Function) -> [FxHashMap<InstId,
     let mut numbers =
         [(0..).zip(&old).map(|(number, &id)| (id, number)).collect::<FxHashMap<_, _>>(), FxHashMap::default()];
     let mut free = old.clone();
-    for by_name in [true, false] {
+    let uses = [source, target].map(first_calls);
+    for by in [Likeness::Name, Likeness::Call, Likeness::Type] {
         for &id in &new {
             let is_twin = |&twin: &InstId| {
                 let (a, b) = (&source[twin], &target[id]);
@@ -181,7 +213,14 @@ fn match_allocations(source: &Function, target: &Function) -> [FxHashMap<InstId,
                     (Op::Alloca { element: x, .. }, Op::Alloca { element: y, .. }) => named || x == y,
                     (x, y) => x.call().is_some() && y.call().is_some(),
                 };
-                alike && (named || !by_name)
+                let calls = [uses[0].get(&twin), uses[1].get(&id)];
+                match by {
+                    Likeness::Name => alike && named,
+                    Likeness::Call => {
+                        calls[0].is_some() && calls[0] == calls[1] && a.op.call().is_some() == b.op.call().is_some()
+                    }
+                    Likeness::Type => alike,
+                }
             };
             if let Some(position) = free.iter().position(is_twin).filter(|_| !numbers[1].contains_key(&id)) {
                 let number = numbers[0][&free.remove(position)];

@@ -136,6 +136,11 @@ impl<D: Domain> Word<D> {
         self.ternary(Op::Ite, then, otherwise)
     }
 
+    /// See [`Domain::join`].
+    pub fn join(self, other: Self) -> [Self; 2] {
+        self.domain.join(self.raw, other.raw).map(|raw| self.with(raw))
+    }
+
     pub fn equals(self, other: Self) -> Self {
         self.binary(Op::Eq, other)
     }

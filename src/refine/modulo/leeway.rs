@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::graph::{Kind, is_reduction};
 use super::rewriting::Findings;
 use crate::interp::{Datum, Inputs, Scalar, Trace};
-use crate::ir::{Flags, FloatOp, Function, Inst, InstId, Intrinsic, Op, Value};
+use crate::ir::{Cfg, Flags, FloatOp, Function, Inst, InstId, Intrinsic, Op, Value};
 use crate::num::{Bits, Format, Rational, float};
 use crate::refine::{Counterexample, Obligation};
 
@@ -57,8 +57,12 @@ impl<'a> Leeway<'a> {
     pub fn new(source: &'a Function, target: &'a Function, findings: &Findings) -> Leeway<'a> {
         let calls = insts(source)
             .any(|(_, inst)| inst.flags.intersects(Flags::REWRITE) && inst.op.call().is_some() && rounds(inst));
-        let usable =
-            if findings.keeps_all && !calls && !has_loop(source) { Flags::empty() } else { usable_flags(source) };
+        // A loop's operations may be regrouped across its trips, and yet all be kept in a remainder.
+        let usable = if findings.keeps_all && !calls && !Cfg::new(source).has_cycle() {
+            Flags::empty()
+        } else {
+            usable_flags(source)
+        };
         let flagged = |function: &'a Function, denied: &FxHashSet<InstId>| -> FxHashSet<InstId> {
             let flagged = insts(function).filter(|(_, inst)| inst.flags.intersects(usable) && rounds(inst));
             flagged.map(|(id, _)| id).filter(|id| !denied.contains(id)).collect()
@@ -80,14 +84,6 @@ impl<'a> Leeway<'a> {
                 !watched.is_empty() && !is_exact(function, watched, &found.inputs, trace, &is_harmless)
             })
     }
-}
-
-/// A loop's operations may be regrouped across its trips, and yet all be kept in a remainder.
-fn has_loop(function: &Function) -> bool {
-    let cfg = crate::ir::Cfg::new(function);
-    cfg.order()
-        .iter()
-        .any(|&block| function.successors(block).iter().any(|&next| cfg.position(next) <= cfg.position(block)))
 }
 
 /// Whether the watched instructions gave the results of real arithmetic.

@@ -43,7 +43,10 @@ pub fn licence<'g>(source: &'g Graph, old: NodeId, target: &'g Graph, new: NodeI
     for cut in cuts {
         let Some(rewrite) = Rewrite::between(source, old, target, new, cut) else { continue };
         let common = rewrite.old.common_flags();
-        let gains = rewrite.new.operations().any(|node| !common.contains(node.flags & Flags::REWRITE));
+        let gains = rewrite
+            .new
+            .operations()
+            .any(|node| !(common | rewrite.kept_flags(node)).contains(node.flags & Flags::REWRITE));
         let options = rewrite.sufficient_flags();
         match options.iter().find(|&&flags| common.contains(flags)) {
             Some(&flags) if !gains && rewrite.keeps_special_values(flags) => return Licence::Granted(rewrite, flags),
@@ -107,6 +110,25 @@ impl<'g> Rewrite<'g> {
         options
     }
 
+    /// The flags of an old operation that this new one is, with operands that are only rewritten.
+    pub fn kept_flags(&self, new: &Node) -> Flags {
+        let estimates = |region: &Region, node: &Node| {
+            let mut estimates: Vec<f64> = node.operands.iter().map(|&operand| region.graph[operand].estimate).collect();
+            if matches!(node.kind, Kind::Add | Kind::Multiply) {
+                estimates.sort_by(f64::total_cmp);
+            }
+            estimates
+        };
+        if (new.flags - self.old.common_flags()).is_empty() {
+            return Flags::empty();
+        }
+        let ours = estimates(&self.new, new);
+        let is_same = |old: &&Node| {
+            old.kind == new.kind && estimates(&self.old, old).iter().zip(&ours).all(|(&a, &b)| is_near(a, b))
+        };
+        self.old.operations().find(is_same).map_or(Flags::empty(), |old| old.flags)
+    }
+
     /// Whether the old root frees the sign of every zero that could show.
     pub fn frees_zeros(&self) -> bool {
         let root = &self.old.graph[self.old.root];
@@ -140,10 +162,14 @@ impl<'g> Rewrite<'g> {
                 |operand: &NodeId| is_exact_operand(operand) && (is_scaling || graph[*operand].estimate == 0.0);
             node.operands.iter().any(is_trivial)
                 || !is_scaling && operands.next() == operands.next()
-                || self.new.operations().any(|new| (new.estimate.abs() / node.estimate.abs() - 1.0).abs() < 1e-12)
+                || self.new.operations().any(|new| is_near(new.estimate.abs(), node.estimate.abs()))
         };
         let mut strict =
             self.old.operations().filter(|node| !node.flags.intersects(Flags::REASSOC | Flags::ARCP)).peekable();
         strict.peek().is_some() && strict.all(survives)
     }
+}
+
+fn is_near(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-12 * a.abs().max(1e-3)
 }

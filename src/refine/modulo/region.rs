@@ -148,11 +148,23 @@ impl<'g> Region<'g> {
         {
             return Some(SignOfZero::OfProduct);
         }
+        let is_positive =
+            |id: NodeId| matches!(self.graph[id].kind, Kind::Constant(_)) && self.graph[id].estimate > 0.0;
         let mut addends = self.fold(
             |name| vec![(name, false)],
             |node, mut x| match &node.kind {
                 Kind::Constant(bits) => Some(Vec::from_iter((*bits != format.sign_mask()).then_some((0, false)))),
                 Kind::Add => Some(x.concat()).filter(|addends| addends.len() < 1 << 16),
+                Kind::Multiply if let Some(scale) = (0..2).find(|&side| is_positive(node.operands[side])) => {
+                    Some(x.swap_remove(1 - scale))
+                }
+                Kind::Multiply | Kind::Fused(_) => {
+                    let [a, b] = [0, 1].map(|side| self.leaves.get(&node.operands[side]));
+                    Some(
+                        [vec![(digest((a?.min(b?), a?.max(b?))), false)], x.get(2).cloned().unwrap_or_default()]
+                            .concat(),
+                    )
+                }
                 Kind::Negate | Kind::Subtract => {
                     let negated = self.graph[*node.operands.last()?].kind.clone();
                     let addend = match (negated, &x.pop()?[..]) {

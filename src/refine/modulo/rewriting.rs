@@ -32,7 +32,8 @@ pub struct Findings {
 /// A licensed rewrite, detached from the source's graph so that it can grow.
 struct Plan {
     root: NodeId,
-    inner: Vec<NodeId>,
+    /// Operands first, each with the flags that it may have.
+    inner: Vec<(NodeId, Flags)>,
     /// For each of the target's leaves, the source's.
     leaves: FxHashMap<NodeId, NodeId>,
     common: Flags,
@@ -160,13 +161,13 @@ impl Rewriter<'_> {
     /// Adds the target's operations to the source, with the flags that carry over.
     fn carry_out(&mut self, plan: &Plan) -> NodeId {
         let mut copies = plan.leaves.clone();
-        for &id in &plan.inner {
+        for &(id, allowed) in &plan.inner {
             let node = &self.target[id];
             let copy = match &node.kind {
                 Kind::Constant(bits) => self.source.constant(node.format, bits.clone()),
                 kind => {
                     let operands: Vec<NodeId> = node.operands.iter().map(|operand| copies[operand]).collect();
-                    self.emit(kind.clone(), plan.common & (node.flags | Flags::REWRITE), &operands)
+                    self.emit(kind.clone(), allowed & (node.flags | Flags::REWRITE), &operands)
                 }
             };
             copies.insert(id, copy);
@@ -217,7 +218,7 @@ impl Findings {
         let leaves = new.leaves.iter().map(|(&id, name)| (id, named[name])).collect();
         Plan {
             root: new.root,
-            inner: new.inner.iter().copied().collect(),
+            inner: new.inner.iter().map(|&id| (id, common | rewrite.kept_flags(&new.graph[id]))).collect(),
             leaves,
             common,
             is_negated: rewrite.is_negated,

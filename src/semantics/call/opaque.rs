@@ -115,7 +115,10 @@ impl<'a, D: Domain> Machine<'a, D> {
         let always = self.truth(true);
         conduct(self, always, Deed::IsUndefined);
         conduct(self, always, Deed::Synchronizes);
-        let known = self.affect_memory(called, &pointers, &mut conduct);
+        let is_written = |index| !invocation.rules_out(Deed::AccessesArgument(index, Access::WRITE)) && !call.is_tail();
+        let given =
+            pointers.iter().filter(|(index, _)| is_written(*index)).map(|(_, pointer)| pointer.block()).collect();
+        let known = self.affect_memory(called, &pointers, given, &mut conduct);
         let never_returns = conduct(self, always, Deed::NeverReturns)
             | self.truth(invocation.inst.op.intrinsic() == Some(Intrinsic::Trap));
         self.leave_if(Exit::Diverge, never_returns, Lanes::new());
@@ -150,7 +153,7 @@ impl<'a, D: Domain> Machine<'a, D> {
             Deed::AccessesArgument(_, Access::WRITE) if matches!(inst.op, Op::Load(_)) => machine.truth(false),
             _ => when & machine.input(Input::Does(deed), &[effect], 1),
         };
-        let known = self.affect_memory(called, &pointers, &mut conduct);
+        let known = self.affect_memory(called, &pointers, Vec::new(), &mut conduct);
         self.returned_by(effect, &inst.ty, &known)
     }
 
@@ -196,6 +199,9 @@ impl<'a, D: Domain> Machine<'a, D> {
         arguments: Lanes<D>,
         argument_types: Vec<Type>,
     ) -> Called<D> {
+        let mut count = Lane::defined(self.state.calls);
+        self.align(&mut count);
+        self.state.calls = count.poison.select(self.state.calls, count.bits);
         if is_observable {
             self.state.calls = self.state.calls + self.state.calls.number(1);
         }
@@ -247,6 +253,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         &mut self,
         mut called: Called<D>,
         pointers: &[(usize, Lane<D>)],
+        given: Vec<Word<D>>,
         conduct: &mut impl Conduct<D>,
     ) -> Vec<(Word<D>, Word<D>)> {
         let (effect, always) = (called.effect, self.truth(true));
@@ -285,7 +292,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         if !writes.shared.never() || !writes.blocks.is_empty() {
             let blocks = writes.blocks.iter().map(|&(when, block)| (when & frees, block)).collect();
             self.memory.let_free(&mut self.state, Reach { shared: writes.shared & frees, blocks, ..writes.clone() });
-            self.change(|before| Change::Clobber { before, reach: writes });
+            self.change(|before| Change::Clobber { before, reach: writes, given });
         }
         returnable.retain(|(when, block)| !(*when & !Space::Shared.holds(*block)).never());
         [escaped, returnable].concat()

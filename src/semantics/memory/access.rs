@@ -129,7 +129,8 @@ impl<D: Domain> Machine<'_, D> {
         let (place, dead) = self.access(when, pointer, self.memory.size_word(size as u64), align, ir::Access::READ);
         self.prepare_constants(place.block)?;
         let site = self.next_site();
-        let bytes = self.memory.read(&self.state, site, place, size, if types.len() == 1 { 1 } else { size });
+        let origins = if types.len() == 1 { 1 } else { size };
+        let bytes = self.memory.read_claiming(&self.claims(), &self.state, site, place, [size, origins]);
         let mut lanes = self.value_of_bytes(ty, &bytes);
         reread(self.next_site(), &mut lanes);
         Ok(lanes
@@ -171,7 +172,8 @@ impl<D: Domain> Machine<'_, D> {
         }
         // No read is of block zero.
         at.block = when.select(at.block, at.block.number(0));
-        self.change(|before| Change::Store { before, at, bytes: bytes.into() });
+        let claims = self.claims();
+        self.change(|before| Change::Store { before, at, bytes: bytes.into(), claims });
         Ok(())
     }
 

@@ -32,7 +32,7 @@ impl Claims {
         *self == Claims::default()
     }
 
-    fn excludes(&self, other: &Claims) -> bool {
+    pub(super) fn excludes(&self, other: &Claims) -> bool {
         self.types_differ(other) || self.scopes_exclude(other) || other.scopes_exclude(self)
     }
 
@@ -104,7 +104,8 @@ fn scopes(module: &Module, list: Option<&Metadata>) -> Vec<(u64, u64)> {
 }
 
 impl<D: Domain> Machine<'_, D> {
-    pub(super) fn record_access(&mut self, pointer: Lane<D>, size: Word<D>, writes: bool) {
+    /// Those of the current instruction.
+    pub(super) fn claims(&self) -> Claims {
         let mut claims = Claims::default();
         if let Some(inst) = self.current.map(|id| &self.frame.function[id]) {
             claims.path = inst.attachment("tbaa").and_then(|tag| type_path(self.module, tag)).unwrap_or_default();
@@ -116,10 +117,20 @@ impl<D: Domain> Machine<'_, D> {
                 self.approximate_if(self.truth(true), "alias scopes in loops and callees are not modelled");
             }
         }
+        claims
+    }
+
+    pub(super) fn record_access(&mut self, pointer: Lane<D>, size: Word<D>, writes: bool) {
         // A long concrete run would fill the machine's memory with them.
         if self.memory.accesses.len() >= MOST_CONCRETE_ACCESSES && pointer.bits.known().is_some() {
             return;
         }
-        self.memory.accesses.push(Access { reached: self.reached, pointer, size, writes, claims: Rc::new(claims) });
+        self.memory.accesses.push(Access {
+            reached: self.reached,
+            pointer,
+            size,
+            writes,
+            claims: Rc::new(self.claims()),
+        });
     }
 }

@@ -124,6 +124,8 @@ impl<D: Domain> Memory<D> {
             if !size.never() {
                 fits &= !size.negative() & !(after - size).negative();
             }
+            // This follows from the rest, but not plainly, and optimizers conclude it from every access.
+            fits &= !address.is(0) | self.never.number(self.null_is_valid);
             !block.is(0) & self.is_well_formed(start, end) & fits
         })
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::alias::Claims;
 use super::{EFFECT_WIDTH, Memory, Space, State};
 use crate::num::{Bits, Sign};
 use crate::semantics::value::TAG_WIDTH;
@@ -26,6 +27,7 @@ pub enum Change<D: Domain> {
         before: usize,
         at: Place<D>,
         bytes: Rc<[Lane<D>]>,
+        claims: Claims,
     },
     Fill {
         before: usize,
@@ -37,6 +39,8 @@ pub enum Change<D: Domain> {
     Clobber {
         before: usize,
         reach: Reach<D>,
+        /// The blocks that it is given to write. What it leaves of them is taken not to be undef.
+        given: Vec<Word<D>>,
     },
     /// Any number of trips through a loop have left anything at all.
     Forget {
@@ -87,7 +91,11 @@ struct Reader<'m, D: Domain> {
     site: Site,
     /// Whether the bytes are known to lie outside all writes of a constant size.
     is_unwritten: bool,
-    merged: FxHashMap<usize, Bytes<D>>,
+    /// What the load's metadata says of other accesses.
+    claims: Option<&'m Claims>,
+    /// The first call that was given the block to write, of those passed so far, with its place in the log.
+    initializer: Option<(usize, &'m Reach<D>)>,
+    merged: FxHashMap<(usize, Option<usize>), Bytes<D>>,
 }
 
 /// What a change does to one of the bytes being read: under which condition it becomes which.
@@ -103,7 +111,7 @@ impl<D: Domain> Change<D> {
     /// Of a write of a constant size: the change before it, its place and its size.
     fn sized_write(&self) -> Option<(&usize, Place<D>, u64)> {
         match self {
-            Change::Store { before, at, bytes } => Some((before, *at, bytes.len() as u64)),
+            Change::Store { before, at, bytes, .. } => Some((before, *at, bytes.len() as u64)),
             Change::Fill { before, at, size, .. } => Some((before, *at, size.known_u64()?)),
             _ => None,
         }
@@ -130,14 +138,24 @@ impl<D: Domain> Place<D> {
 impl<D: Domain> Memory<D> {
     /// The bytes from this place on. Only the first `origins` of them are sure to have their provenance.
     pub fn read(&self, state: &State<D>, site: Site, at: Place<D>, count: usize, origins: usize) -> Bytes<D> {
-        Reader { memory: self, at, count, origins, site, is_unwritten: false, merged: FxHashMap::default() }
-            .after(state.contents)
+        Reader::new(self, site, at, count, origins).after(state.contents)
+    }
+
+    /// As [`Memory::read`], for a load with these claims.
+    pub(super) fn read_claiming(
+        &self,
+        claims: &Claims,
+        state: &State<D>,
+        site: Site,
+        at: Place<D>,
+        [count, origins]: [usize; 2],
+    ) -> Bytes<D> {
+        Reader { claims: Some(claims), ..Reader::new(self, site, at, count, origins) }.after(state.contents)
     }
 
     /// The byte at a place outside all that [`Memory::writes`] lists.
     pub fn read_unwritten(&self, state: &State<D>, site: Site, at: Place<D>) -> Lane<D> {
-        Reader { memory: self, at, count: 1, origins: 1, site, is_unwritten: true, merged: FxHashMap::default() }
-            .after(state.contents)[0]
+        Reader { is_unwritten: true, ..Reader::new(self, site, at, 1, 1) }.after(state.contents)[0]
     }
 
     /// The writes of a constant size on the way to this state, unless the way has more than `most` changes.
@@ -182,6 +200,20 @@ impl<D: Domain> Memory<D> {
 }
 
 impl<'m, D: Domain> Reader<'m, D> {
+    fn new(memory: &'m Memory<D>, site: Site, at: Place<D>, count: usize, origins: usize) -> Self {
+        Reader {
+            memory,
+            at,
+            count,
+            origins,
+            site,
+            is_unwritten: false,
+            claims: None,
+            initializer: None,
+            merged: FxHashMap::default(),
+        }
+    }
+
     fn after(&mut self, mut position: usize) -> Bytes<D> {
         let memory = self.memory;
         let (mut layers, mut settled) = (Vec::new(), vec![false; self.count]);
@@ -196,9 +228,18 @@ impl<'m, D: Domain> Reader<'m, D> {
                 {
                     (before, Vec::new())
                 }
-                Change::Store { before, at, bytes } => (before, self.stored(at, bytes)),
+                // If these two overlapped after all, the run would be undefined.
+                Change::Store { before, at, claims, .. }
+                    if self.claims.is_some_and(|own| own.excludes(claims)) && self.at.distance_from(at).is_none() =>
+                {
+                    (before, Vec::new())
+                }
+                Change::Store { before, at, bytes, .. } => (before, self.stored(at, bytes)),
                 Change::Fill { before, at, size, with } => (before, self.filled(*before, at, *size, with)),
-                Change::Clobber { before, reach } => {
+                Change::Clobber { before, reach, given } => {
+                    if given.iter().any(|block| block.raw == self.at.block.raw) {
+                        self.initializer = Some((position, reach));
+                    }
                     self.clobbered(reach, &mut layers);
                     (before, Vec::new())
                 }
@@ -216,11 +257,15 @@ impl<'m, D: Domain> Reader<'m, D> {
     }
 
     fn either(&mut self, position: usize, condition: Word<D>, then: usize, otherwise: usize) -> Bytes<D> {
-        if !self.merged.contains_key(&position) {
-            let bytes = Lane::select_each(condition, &self.after(then), &self.after(otherwise)).into_vec();
-            self.merged.insert(position, bytes);
+        let (initializer, key) = (self.initializer, (position, self.initializer.map(|(position, _)| position)));
+        if !self.merged.contains_key(&key) {
+            let [then, otherwise] = [then, otherwise].map(|position| {
+                self.initializer = initializer;
+                self.after(position)
+            });
+            self.merged.insert(key, Lane::select_each(condition, &then, &otherwise).into_vec());
         }
-        self.merged[&position].clone()
+        self.merged[&key].clone()
     }
 
     fn overlaid(&self, mut bytes: Bytes<D>, layer: Layer<D>) -> Bytes<D> {
@@ -271,11 +316,13 @@ impl<'m, D: Domain> Reader<'m, D> {
         }
         let bytes = match *with {
             Fill::Byte(byte) => vec![byte; self.count],
-            Fill::Undef => self.undef(),
+            Fill::Undef => {
+                self.initializer.map_or_else(|| self.undef(), |(_, call)| self.left_by(call.effect, &call.known))
+            }
             Fill::Copy(from) => {
                 let address = from.address + (self.at.address - at.address);
                 let at = Place { address, align: from.align.min(at.align).min(self.at.align), ..from };
-                Reader { at, is_unwritten: false, merged: FxHashMap::default(), ..*self }.after(before)
+                Reader::new(self.memory, self.site, at, self.count, self.origins).after(before)
             }
         };
         covered.into_iter().zip(bytes).enumerate().map(|(index, (when, byte))| (index, when, byte)).collect()

@@ -73,7 +73,9 @@ impl<D: Domain> Machine<'_, D> {
         if self.layout.index_width(0) != width {
             return Err(Unsupported::new("an index that is narrower than a pointer"));
         }
-        let (in_bounds, unsigned) = (flags.contains(Flags::INBOUNDS), flags.contains(Flags::NUW));
+        // Within one object, to add without unsigned wrapping is to move forward.
+        let (in_bounds, only_forward) = (flags.contains(Flags::INBOUNDS), flags.contains(Flags::INBOUNDS | Flags::NUW));
+        let unsigned = flags.contains(Flags::NUW) && !only_forward;
         let signed = in_bounds || flags.contains(Flags::NUSW);
         let signs = [(Signed, signed), (Unsigned, unsigned)]
             .into_iter()
@@ -102,6 +104,9 @@ impl<D: Domain> Machine<'_, D> {
                                 .ok_or_else(unsized_type)?,
                         ),
                     );
+                    if only_forward {
+                        wraps |= index.negative() & !stride.is(0);
+                    }
                     for sign in signs.clone() {
                         wraps |= scaled.binary(Op::MulOverflows(sign), stride)
                             | if index.width() > width { !index.fits(sign, width) } else { never };

@@ -48,7 +48,7 @@ impl<D: Domain> Memory<D> {
                     self.note_write(at.block, changes);
                     pending.push(*before);
                 }
-                Change::Clobber { before, reach } | Change::Forget { before, reach } => {
+                Change::Clobber { before, reach, .. } | Change::Forget { before, reach } => {
                     changes.shared |= !reach.shared.never();
                     reach.blocks.iter().for_each(|&(_, block)| self.note_write(block, changes));
                     pending.push(*before);
