@@ -137,7 +137,10 @@ fn facts_are_sharp_enough_for_narrowing() {
     for width in [32, 64, 128, 577] {
         let byte = Facts::unknown(8).resized(width, Sign::Signed);
         assert_eq!(Facts::binary(BinaryOp::Mul, Flags::empty(), &byte, &byte).sign_bits, width - 15);
-        assert_eq!([byte.min(Sign::Signed), byte.max(Sign::Signed)], [-128, 127].map(|end| Bits::from_i128(width, end)));
+        assert_eq!(
+            [byte.min(Sign::Signed), byte.max(Sign::Signed)],
+            [-128, 127].map(|end| Bits::from_i128(width, end))
+        );
         let thirty = Facts::constant(&Bits::new(width, 30));
         let remainder = Facts::binary(BinaryOp::URem, Flags::empty(), &Facts::unknown(width), &thirty);
         assert_eq!(remainder.max(Sign::Unsigned), Bits::new(width, 29));
