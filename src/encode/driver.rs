@@ -123,6 +123,14 @@ fn live_out<T>(function: &Function, machine: &Machine<&Symbolic>) -> Vec<FxHashM
     live
 }
 
+fn has_no_effect(op: &Op) -> bool {
+    match op {
+        Op::Load(access) => !access.volatile && access.atomic.is_none(),
+        Op::Binary(_) | Op::Float(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Select => true,
+        _ => matches!(op, Op::Phi | Op::GetElementPtr(_) | Op::ExtractValue(_) | Op::Br | Op::Switch(_)),
+    }
+}
+
 impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
     fn run_frame(
         machine: &'m mut Machine<'a, &'d Symbolic>,
@@ -151,6 +159,18 @@ impl<'m, 'a, 'd> Encoder<'m, 'a, 'd> {
             }
             self.machine.frame.trips[index] = number;
             self.region(Some(index), looping)?;
+        }
+        Ok(())
+    }
+
+    /// Runs the loop's header up to its first effect, only to learn whether that is undefined for these paths.
+    pub fn glance(&mut self, index: usize, number: u32, arrival: Arrival<'d>) -> Result<(), Failure> {
+        let (function, header) = (self.machine.frame.function, self.machine.frame.shape.loops.all[index].header);
+        (self.machine.reached, self.machine.state) = (arrival.reached, arrival.state);
+        self.machine.frame.trips[index] = number;
+        self.machine.enter_block(header, arrival.phis);
+        for &id in function[header].insts.iter().take_while(|&&id| has_no_effect(&function[id].op)) {
+            self.machine.step(id)?;
         }
         Ok(())
     }

@@ -20,6 +20,8 @@ struct Interpreter<'a, 'd, 'i> {
     first: Vec<Step>,
     last: VecDeque<Step>,
     count: u64,
+    /// The instructions so far, those of callees too. A branch takes no primitive operation, but must count.
+    executed: u64,
     /// How many calls are being followed. Their steps are not recorded.
     depth: u32,
 }
@@ -33,7 +35,8 @@ pub fn execute<'d, 'i>(
 ) -> Result<(Run<&'d Concrete<'i>>, Trace), Unsupported> {
     let limits = Limits { steps: limits.steps + domain.work(), ..limits };
     let machine = Machine::start(domain, setting, role, side)?;
-    let mut interpreter = Interpreter { machine, limits, first: Vec::new(), last: VecDeque::new(), count: 0, depth: 0 };
+    let mut interpreter =
+        Interpreter { machine, limits, first: Vec::new(), last: VecDeque::new(), count: 0, executed: 0, depth: 0 };
     domain.take_note(Note::Poison);
     let stopped = match domain.take_note(Note::Undefined) {
         Some(why) => Some(Outcome::Undefined(None, why)),
@@ -78,7 +81,8 @@ impl Interpreter<'_, '_, '_> {
                 if let Some(why) = domain.take_note(Note::Undefined) {
                     return Ok(Some(Outcome::Undefined(Some(inst), why)));
                 }
-                if domain.work() > self.limits.steps {
+                self.executed += 1;
+                if domain.work() + self.executed > self.limits.steps {
                     return Ok(Some(Outcome::OutOfSteps));
                 }
                 match flow {

@@ -36,7 +36,7 @@ pub enum Kind {
 
 impl Kind {
     /// Of one instruction, with the positions at which it may take the running value.
-    pub(super) fn of(op: &Op) -> Option<(Kind, &'static [usize])> {
+    pub fn of(op: &Op) -> Option<(Kind, &'static [usize])> {
         let kind = match op {
             Op::Binary(BinaryOp::Sub) => return Some((Kind::Sub, &[0])),
             Op::Float(FloatOp::FSub) => return Some((Kind::FAdd, &[0])),

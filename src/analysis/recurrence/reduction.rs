@@ -185,7 +185,7 @@ impl<'a> Cycle<'a> {
     /// A select makes no promise about the arm that it passes over: only its comparison can rule out NaN.
     fn flags(&self, link: &Link) -> Flags {
         let own = self.body[link.inst].flags;
-        link.compare.map_or(own, |compare| own - Flags::NNAN | self.body[compare].flags & Flags::NNAN)
+        link.compare.map_or(own, |compare| (own - Flags::NNAN) | (self.body[compare].flags & Flags::NNAN))
     }
 
     fn is_ordered(&self, links: &[Link]) -> bool {

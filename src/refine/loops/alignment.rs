@@ -42,8 +42,8 @@ pub enum Relation {
     /// Each phi is its twin.
     Twins,
     Linear,
-    /// Also closed forms that multiply two unknowns.
-    Products,
+    /// Also closed forms that multiply two unknowns, and what follows from the bounds of blocks.
+    Thorough,
 }
 
 /// What aligning needs to know of one side's loop.
@@ -112,9 +112,8 @@ pub fn plans(source: Side, target: Side) -> Vec<Plan> {
         plans.push(Plan { unrolled: Some(LONGEST_UNROLLED), ..usual.clone() });
     }
     plans.push(Plan { peeled: [1, u32::from(usual.widest_stride() == 1)], ..usual.clone() });
-    if !new.is_empty() {
-        plans.extend([Plan { relation: Relation::Products, ..usual.clone() }, Plan { peeled: [1, 0], ..usual }]);
-    }
+    plans.push(Plan { relation: Relation::Thorough, ..usual.clone() });
+    plans.extend((!new.is_empty()).then_some(Plan { peeled: [1, 0], ..usual }));
     let is_first = |&(position, plan): &(usize, &Plan)| !plans[..position].contains(plan);
     plans.iter().enumerate().filter(is_first).map(|(_, plan)| plan.clone()).collect()
 }

@@ -138,6 +138,12 @@ fn refusal(why: &str) -> Failure {
     Failure::Stopped(Stop::Failure(why.to_owned()))
 }
 
+impl Half<'_> {
+    pub fn has_block(&self, block: Formula) -> bool {
+        Space::Shared.holds(block).always() || self.private_blocks.iter().any(|own| own.raw == block.raw)
+    }
+}
+
 impl<'d> Cut<'d> {
     pub fn halves(&self) -> impl Iterator<Item = &Half<'d>> + Clone {
         std::iter::once(&self.source).chain(&self.target)
@@ -152,7 +158,7 @@ impl<'d> Cut<'d> {
     pub fn counter(&self) -> Formula<'d> {
         let widths = self.halves().flat_map(|half| &half.lanes).map(|lane| lane.value.bits.width());
         let domain = self.source.reached[0].domain;
-        domain.word(domain.input(Input::Arbitrary(digest((self.key, "strides"))), &[], widths.fold(64, u32::max)))
+        domain.word(domain.input(Input::Arbitrary(digest((self.key, "strides"))), &[], widths.fold(2, u32::max)))
     }
 
     /// Each variable of the header, with the value that it takes on arrival.
@@ -241,10 +247,18 @@ impl<'c, 'd> Cutter<'c, 'd> {
         let is_partner = |half: &Half| half.index == partner.index && half.parent == self.open.last().copied();
         let Some(position) = self.unclaimed.iter().position(is_partner) else { return Ok(()) };
         let Some(entry) = encoder.waiting(index).take() else { return Ok(()) };
-        let (target, cut) = (self.unclaimed.remove(position), self.begin_cut(encoder));
+        let target = self.unclaimed.remove(position);
         let (key, [enters, repeats]) = (target.instance, target.reached);
-        let trips = first_trip..first_trip + partner.stride;
-        let (source, back) = self.stride(encoder, index, key, entry.clone(), Some(&target), trips)?;
+        let (trips, lags) = (first_trip..first_trip + partner.stride, self.plan.lags);
+        // A rotated loop has run the source's next header already, and may have been undefined there.
+        let glance = |encoder: &mut Encoder<'_, '_, 'd>, number, arrival: &Arrival<'d>, goes_on: Formula<'d>| {
+            let arrival = Arrival { reached: arrival.reached & goes_on, ..arrival.clone() };
+            if lags && partner.stride == 1 { encoder.glance(index, number, arrival) } else { Ok(()) }
+        };
+        glance(encoder, first_trip - 1, &entry, enters)?;
+        let cut = self.begin_cut(encoder);
+        let (source, back) = self.stride(encoder, index, key, entry.clone(), Some(&target), trips.clone())?;
+        glance(encoder, trips.end, &back, repeats)?;
         self.visit(encoder, cut, Point::Back);
         encoder.machine.suspend(repeats, back.state.clone());
         let header = encoder.machine.frame.shape.loops.all[index].header;

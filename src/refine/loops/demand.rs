@@ -8,7 +8,7 @@ use super::{Formula, Lane, Substitution};
 use crate::encode::Symbolic;
 use crate::ir::{Function, Op};
 use crate::refine::obligation::{probe, refines};
-use crate::semantics::memory::{Access, Changes, Place, Space};
+use crate::semantics::memory::{Access, Changes, Place};
 use crate::semantics::{Domain, Input, Role, Run, Site, digest, reread};
 
 pub struct Demands<'d> {
@@ -41,10 +41,6 @@ pub fn demands<'d>(
         demands.bytes(runs, [&cut.source, target], point, changes);
     }
     demands
-}
-
-fn has_block(half: &Half, block: Formula) -> bool {
-    Space::Shared.holds(block).always() || half.private_blocks.iter().any(|own| own.raw == block.raw)
 }
 
 impl<'d> Demands<'d> {
@@ -80,7 +76,7 @@ impl<'d> Demands<'d> {
             self.required.extend([old.calls.equals(new.calls), old.thrown.equals(new.thrown)]);
         }
         for block in changes.escapes.iter().map(|&number| runs[0].memory.block_word(number)) {
-            if point == Point::Back && halves.iter().all(|half| has_block(half, block)) {
+            if point == Point::Back && halves.iter().all(|half| half.has_block(block)) {
                 self.required.push(runs[0].memory.is_public(old, block).equals(runs[1].memory.is_public(new, block)));
             }
         }
@@ -90,14 +86,14 @@ impl<'d> Demands<'d> {
     fn bytes(&mut self, runs: Runs<'_, 'd>, halves: [&Half<'d>; 2], point: Point, changes: &Changes) {
         let (anywhere, states) = (probe(runs[0], 0), halves.map(|half| &half.states[point as usize]));
         let named = changes.blocks.iter().map(|&number| Place { block: runs[0].memory.block_word(number), ..anywhere });
-        for place in named.chain(changes.shared.then_some(anywhere)).filter(|place| has_block(halves[1], place.block)) {
+        for place in named.chain(changes.shared.then_some(anywhere)).filter(|place| halves[1].has_block(place.block)) {
             let read = |role: Role| {
                 let site = Site::new(role).at(8).at(digest(place.block.known()));
                 runs[role as usize].memory.read(states[role as usize], site, place, 1, 1)[0]
             };
             let actual = read(Role::Target);
             self.has_undef_bytes |= actual.varies();
-            if has_block(halves[0], place.block) {
+            if halves[0].has_block(place.block) {
                 let matters = !place.block.is(0) & runs[0].memory.is_alive(states[0], place.block);
                 self.compare(matters, read(Role::Source), actual);
             }
@@ -109,7 +105,7 @@ impl<'d> Demands<'d> {
         let private = cut.halves().flat_map(|half| half.private_blocks.iter().copied()).unique_by(|block| block.raw);
         for block in private.chain([probe(runs[0], 0).block]) {
             let mut left = Vec::new();
-            for (half, run) in cut.halves().zip(runs).filter(|(half, _)| has_block(half, block)) {
+            for (half, run) in cut.halves().zip(runs).filter(|(half, _)| half.has_block(block)) {
                 let [before, after] = [&half.state, &half.states[1]].map(|state| run.memory.is_alive(state, block));
                 let may_be_freed = run.memory.may_be_freed(block);
                 self.required.push(before.equals(after) | may_be_freed & !after);

@@ -3,7 +3,7 @@
 use super::alignment::Plan;
 use super::induction::with_proof;
 use super::progress::{Progress, Promise, Ranked};
-use super::proof::{Answer, Lessons, Premises};
+use super::proof::{Answer, Lessons, Premises, Setback};
 use super::round::Attempt;
 use super::share;
 use crate::interp::{Concrete, Inputs, Limits, Outcome, Trace, execute};
@@ -66,6 +66,7 @@ fn is_bound_to(fate: Fate, side: Side, inputs: &Inputs, budget: Budget) -> bool 
         let is_exact = domain.approximations().is_empty();
         (is_determined && is_exact && matches!(proof.ask(&premises, vec![!otherwise], budget), Answer::Holds))
             .then_some(())
+            .ok_or(Setback::NoProof)
     });
-    proved.is_some()
+    proved.is_ok()
 }

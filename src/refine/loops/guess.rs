@@ -6,18 +6,20 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::alignment::Relation;
+use super::cell::{self, Cell};
 use super::cut::{Carried, Cut, Half, LaneId, Point, Variables};
 use super::round::{Attempt, Survey};
 use super::view::View;
 use super::{Formula, Lane, Substitution};
 use crate::analysis::loops::Loops;
 use crate::encode::{Encoded, Reading};
-use crate::ir::{Cfg, Function, Op, Type, Value};
-use crate::num::Sign;
-use crate::semantics::{Input, digest};
+use crate::ir::{Cfg, ConstantKind, DataLayout, Function, Op, Type, Value};
+use crate::num::{Bits, Sign};
+use crate::semantics::{Input, Role, digest};
 use crate::smt::Term;
 
 const MOST_GUESSES: usize = 800;
+const MOST_CELLS: usize = 24;
 const SIGNS: [Sign; 2] = [Sign::Signed, Sign::Unsigned];
 
 pub struct Guess<'d> {
@@ -28,6 +30,8 @@ pub struct Guess<'d> {
     pub claim: Formula<'d>,
     /// The bases of the sets for each member of which it is claimed.
     pub over: Vec<Term>,
+    /// The keys of the guesses that each imply this one.
+    pub implied_by: Vec<u64>,
     /// A variable, and what it equals wherever the claim holds.
     pub defines: Option<(Term, Formula<'d>)>,
     /// Where it relates a lane of the source to the target: that lane, the view that says the same, and its value.
@@ -72,7 +76,7 @@ pub fn guess<'d>(attempt: &Attempt, survey: &Survey<'d>) -> Guesses<'d> {
     let loops = attempt.sides.map(|side| Loops::new(&Cfg::new(side.function)));
     for (age, cut) in survey.round.cuts.iter().enumerate() {
         let own = cut.assignment(Point::Entry).iter().map(|pair| pair.0).collect();
-        let multiplies = attempt.plan.relation == Relation::Products || cut.target.is_none() || cut.stride > 1;
+        let multiplies = attempt.plan.relation == Relation::Thorough || cut.target.is_none() || cut.stride > 1;
         let mut guesser = Guesser { survey, cut, age, own, multiplies, found: Vec::new(), ranks: Vec::new() };
         let source = guesser.free_lanes(&cut.source);
         let target = cut.target.as_ref().map(|half| guesser.free_lanes(half)).unwrap_or_default();
@@ -80,6 +84,7 @@ pub fn guess<'d>(attempt: &Attempt, survey: &Survey<'d>) -> Guesses<'d> {
         // Of two definitions of a variable, the earlier is used.
         lanes.iter().for_each(|lane| guesser.constancy(lane));
         [false, true].into_iter().for_each(|is_weak| guesser.relations(&source, &target, is_weak));
+        guesser.cells(&target, DataLayout::of(attempt.sides[0].module).big_endian);
         guesser.closed_forms(&lanes);
         lanes.iter().for_each(|lane| guesser.monotony(lane));
         for (role, half) in cut.halves().enumerate() {
@@ -104,11 +109,6 @@ fn steady(word: Formula) -> Formula {
     bases.apply(word)
 }
 
-/// Each order in which two numbers may stand.
-fn orders<'d>(a: Formula<'d>, b: Formula<'d>) -> impl Iterator<Item = Formula<'d>> {
-    SIGNS.into_iter().flat_map(move |sign| [a.less(sign, b), b.less(sign, a)]).flat_map(|less| [less, !less])
-}
-
 impl Free<'_, '_> {
     fn is_counted(&self) -> bool {
         !matches!(self.carried.ty, Type::Float(_)) && self.start.width() > 1
@@ -131,7 +131,15 @@ impl<'s, 'd> Guesser<'s, 'd> {
     }
 
     fn is_known_at_header(&self, word: Formula<'d>) -> bool {
-        self.survey.ages.unborn(word, self.age).iter().all(|variable| self.own.contains(variable))
+        let (unborn, effect) = (self.survey.ages.unborn(word, self.age), cell::effect(&self.survey.round, self.cut));
+        unborn
+            .iter()
+            .all(|variable| self.own.contains(variable) || *variable == effect && cell::only_reads(word, effect))
+    }
+
+    /// Whether it is known at the header, and only memory can change it.
+    fn is_invariant_but_for_memory(&self, word: Formula<'d>) -> bool {
+        self.is_known_at_header(word) && !self.own.iter().any(|&variable| mentions(word, variable))
     }
 
     fn add(&mut self, key: impl Hash, claim: Formula<'d>) -> Option<&mut Guess<'d>> {
@@ -153,6 +161,7 @@ impl<'s, 'd> Guesser<'s, 'd> {
             cut: self.cut.key,
             claim,
             over,
+            implied_by: Vec::new(),
             defines: None,
             relates: None,
         });
@@ -176,6 +185,21 @@ impl<'s, 'd> Guesser<'s, 'd> {
         Some(guess)
     }
 
+    /// Each order in which two numbers may stand, unless the condition holds.
+    fn add_orders(&mut self, key: impl Hash, unless: Formula<'d>, a: Formula<'d>, b: Formula<'d>) {
+        let mut strict = Vec::new();
+        for (sign, (low, high, way)) in SIGNS.into_iter().cartesian_product([(a, b, "below"), (b, a, "above")]) {
+            let stronger = self.add((&key, sign, way), unless | low.less(sign, high)).map(|guess| guess.key);
+            if let Some(guess) = self.add((&key, sign, way, "or equal"), unless | !high.less(sign, low)) {
+                guess.implied_by.extend(stronger);
+            }
+            strict.extend(stronger);
+        }
+        if let Some(guess) = self.add(key, unless | a.differs(b)) {
+            guess.implied_by = strict;
+        }
+    }
+
     fn constancy(&mut self, lane: &Free<'s, 'd>) {
         let (id, poison, was_poison) =
             (lane.carried.id, lane.variables.poison, steady(lane.carried.arriving[0].poison));
@@ -194,7 +218,7 @@ impl<'s, 'd> Guesser<'s, 'd> {
         for old in source {
             let (id, Variables { bits, poison, .. }) = (old.carried.id, old.variables);
             let unless = is_weak.then_some(poison);
-            for new in target.iter().filter(|new| self.cut.stride > 1 || new.carried.id.lane == id.lane) {
+            for new in target.iter().filter(|new| new.carried.id.lane == id.lane) {
                 let (wide, key) = (new.variables.bits, (id, new.position, is_weak));
                 let (views, is_int) = (
                     SIGNS.map(|sign| (sign, View::Narrowed(new.position, sign))),
@@ -217,6 +241,11 @@ impl<'s, 'd> Guesser<'s, 'd> {
                     if is_weak { poison.number(0) } else { poison },
                     unless,
                 );
+                // A reduction that was narrowed passes only its low bits on to the remainder.
+                for width in self.narrow_widths(old, new) {
+                    let low = wide.extract(width, wide.width() - width).above(bits.extract(0, width));
+                    self.define((key, "low bits", width), wide, low, unless);
+                }
                 if let (Some(a), Some(b)) = (old.variables.origin, new.variables.origin) {
                     self.define((key, "origin"), b, a, unless);
                 }
@@ -236,9 +265,60 @@ impl<'s, 'd> Guesser<'s, 'd> {
         }
     }
 
+    /// The widths below these two lanes' at which the target's other loops carry vectors.
+    fn narrow_widths(&self, old: &Free, new: &Free) -> Vec<u32> {
+        let wide = self.survey.round.cuts.iter().filter(|cut| cut.stride > 1 && cut.key != self.cut.key);
+        let lanes = wide.flat_map(|cut| &cut.target).flat_map(|half| &half.lanes).filter(|lane| lane.id.lane == 1);
+        let is_narrower = |&width: &u32| {
+            old.step.is_none() && old.carried.ty == new.carried.ty && Some(width) < old.carried.ty.int_width()
+        };
+        lanes.map(|lane| lane.value.bits.width()).filter(is_narrower).unique().collect()
+    }
+
+    /// That what the source keeps in memory stays as it was, or is what the target keeps in a phi.
+    fn cells(&mut self, target: &[Free<'s, 'd>], big_endian: bool) {
+        let (round, cut) = (&self.survey.round, self.cut);
+        let cells = cell::cells(round, cut, big_endian).into_iter().unique_by(|cell| cell.value.bits.raw);
+        for Cell { position, value } in cells.take(MOST_CELLS) {
+            let parts = [value.bits, value.poison, value.block()].map(steady);
+            if !parts.iter().all(|&part| self.is_known_at_header(part)) {
+                continue;
+            }
+            let [bits, poison, block] = parts;
+            if self.is_invariant_but_for_memory(bits) {
+                let mut entering = Substitution::new(bits.domain);
+                cell::read_on_arrival(round, cut, Point::Entry, &parts, &mut entering);
+                for (which, part) in parts.into_iter().enumerate() {
+                    self.add(("cell", position, which), part.equals(entering.apply(part)));
+                }
+            }
+            for lane in target.iter().filter(|lane| lane.start.width() == bits.width() && cut.stride == 1) {
+                let key = ("cell", position, lane.position);
+                for unless in [None, Some(poison)] {
+                    self.define((key, unless.is_some()), lane.variables.bits, bits, unless);
+                }
+                self.define((key, "poison"), lane.variables.poison, poison.number(0), Some(poison));
+                if lane.carried.value.is_pointer() {
+                    self.add((key, "block"), poison | lane.carried.value.block().equals(block));
+                }
+            }
+        }
+    }
+
     /// Each lane that steps by an invariant, or by such a lane, in terms of the count of strides.
     fn closed_forms(&mut self, lanes: &[Free<'s, 'd>]) {
         let (counter, mut linear) = (self.cut.counter(), Substitution::new(self.cut.counter().domain));
+        // Where a lane counts the strides already, the others are given in terms of it.
+        let unit = |lane: &Free<'s, 'd>| lane.step.filter(|step| step.known().is_some_and(|step| step.abs().is_one()));
+        if let Some(lane) = lanes
+            .iter()
+            .rev()
+            .filter(|lane| unit(lane).is_some() && !lane.variables.is_set)
+            .max_by_key(|lane| (lane.carried.id.role == Role::Source, lane.start.width()))
+        {
+            let strides = (lane.variables.bits - lane.start) * unit(lane).expect("it was chosen for its step");
+            self.define("counted", counter, strides.resize(Sign::Unsigned, counter.width()), None);
+        }
         for lane in lanes {
             let Some(step) = lane.step.filter(|step| self.multiplies || step.known().is_some()) else { continue };
             let value = lane.start + step * counter.extract(0, step.width());
@@ -273,8 +353,9 @@ impl<'s, 'd> Guesser<'s, 'd> {
         if !lane.is_counted() || lane.step.is_none() && self.cut.stride > 1 {
             return;
         }
-        for (index, order) in orders(bits, lane.start).enumerate().filter(|(index, _)| index % 2 == 1) {
-            self.add((id, "monotone", index), poison | order);
+        for sign in SIGNS {
+            self.add((id, "rises", sign), poison | !bits.less(sign, lane.start));
+            self.add((id, "falls", sign), poison | !lane.start.less(sign, bits));
         }
         self.add((id, "not negative"), poison | !bits.negative());
         let viewed = self.cut.source.lanes.iter().map(|viewed| viewed.value.bits.width());
@@ -298,6 +379,9 @@ impl<'s, 'd> Guesser<'s, 'd> {
         let lane_of = |value: &Value| match value {
             Value::Param(index) => encoded.run.arguments[*index as usize].first().copied(),
             Value::Inst(id) => half.values[id.index()].first().copied(),
+            Value::Const(null) if *null.kind() == ConstantKind::Zero && null.ty().is_pointer() => {
+                Some(Lane::defined(Formula::constant(domain, Bits::zero(encoded.run.memory.address_width))))
+            }
             Value::Const(constant) => Some(Lane::defined(Formula::constant(domain, constant.uniform_bits()?))),
         };
         let mut earlier = Substitution::new(domain);
@@ -310,18 +394,21 @@ impl<'s, 'd> Guesser<'s, 'd> {
             for (side, (moving, limit)) in [(a, b), (b, a)].into_iter().enumerate() {
                 let (moving, is_void, limit) = (steady(moving.bits), steady(limit.poison), steady(limit.bits));
                 let used = lanes.iter().filter(|lane| mentions(moving, lane.variables.bits.raw)).collect_vec();
-                if used.is_empty() || !self.is_known_at_header(moving) || !self.is_invariant(limit) {
+                if self.is_invariant(moving)
+                    || !self.is_known_at_header(moving)
+                    || !self.is_invariant_but_for_memory(limit)
+                {
                     continue;
                 }
                 let is_void = used.iter().fold(is_void, |any, lane| any | lane.variables.poison);
                 let alone = used.iter().map(|lane| lane.variables.bits).filter(|bits| bits.width() == limit.width());
                 let subjects = [moving, earlier.apply(moving)].into_iter().chain(alone).enumerate();
                 for (which, subject) in subjects.unique_by(|(_, subject)| subject.raw) {
-                    for (index, order) in orders(subject, limit).chain([subject.differs(limit)]).enumerate() {
-                        self.add((half.instance, id, side, which, index), is_void | order);
-                    }
+                    self.add_orders((half.instance, id, side, which), is_void, subject, limit);
                 }
-                self.ranks.splice(0..0, [limit - moving, moving - limit]);
+                if !mentions(limit - moving, cell::effect(&self.survey.round, self.cut)) {
+                    self.ranks.splice(0..0, [limit - moving, moving - limit]);
+                }
             }
         }
     }
@@ -337,9 +424,12 @@ impl<'s, 'd> Guesser<'s, 'd> {
         for (picker, index) in pickers.filter(extremes).cartesian_product(indices).collect_vec() {
             let (picked, unless) = (picker.variables.bits, picker.variables.poison | index.variables.poison);
             if picker.carried.ty == index.carried.ty && mentions_any(picker.carried.arriving[1].bits, target, index) {
-                for (which, order) in orders(picked, index.variables.bits).enumerate().step_by(2) {
-                    self.add((picker.carried.id, index.position, which), unless | picked.equals(picker.start) | order);
-                }
+                self.add_orders(
+                    (picker.carried.id, index.position),
+                    unless | picked.equals(picker.start),
+                    picked,
+                    index.variables.bits,
+                );
             }
         }
     }

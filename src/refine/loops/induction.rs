@@ -15,28 +15,28 @@ use crate::refine::{Options, Verdict};
 use crate::semantics::Role;
 use crate::smt::Terms;
 
-pub fn prove(attempt: &Attempt, options: &Options) -> Option<Verdict> {
+pub fn prove(attempt: &Attempt, options: &Options) -> Result<Verdict, Setback> {
     let [source, target] = attempt.sides.map(|side| side.function);
     if promises_across_trips(source, target) {
-        return None;
+        return Err(Setback::TooHard);
     }
     let (mut lessons, mut scope) =
         (Lessons::default(), Scope { no_poison: !options.poison_inputs, ..Scope::default() });
     let verdict = with_proof(attempt, &scope, &mut lessons, |proof| conclude(attempt, proof, true))?;
     if matches!(verdict, Verdict::Vacuous) || !options.undef_inputs {
-        return Some(verdict);
+        return Ok(verdict);
     }
     scope.undef_arguments = source.attrs.params.iter().map(|attrs| !attrs.has("noundef")).collect();
     if scope.undef_arguments.contains(&true) {
         let (domain, visits) = (Symbolic::new(Terms::new(), scope.clone()), Visits::each(1));
         let first_trips =
-            encode(&domain, attempt.setting, Role::Source, attempt.sides[0], &mut &visits, &attempt.budget).ok()?;
-        exclude_arguments_that_must_be_defined(&mut scope, &domain, &first_trips);
+            encode(&domain, attempt.setting, Role::Source, attempt.sides[0], &mut &visits, &attempt.budget);
+        exclude_arguments_that_must_be_defined(&mut scope, &domain, &first_trips.map_err(|_| Setback::TooHard)?);
     }
     if scope.undef_arguments.contains(&true) {
         with_proof(attempt, &scope, &mut lessons, |proof| conclude(attempt, proof, false))?;
     }
-    Some(verdict)
+    Ok(verdict)
 }
 
 /// Establishes what it can of the loops, and hands that on.
@@ -44,8 +44,8 @@ pub fn with_proof<T>(
     attempt: &Attempt,
     scope: &Scope,
     lessons: &mut Lessons,
-    conclude: impl Fn(&mut Proof) -> Option<T>,
-) -> Option<T> {
+    conclude: impl Fn(&mut Proof) -> Result<T, Setback>,
+) -> Result<T, Setback> {
     let mut unknowns = Unknowns::default();
     unknowns.undef_memory = scope.undef_memory;
     loop {
@@ -53,13 +53,13 @@ pub fn with_proof<T>(
         match Proof::establish(attempt, &domain, &mut unknowns, lessons) {
             Ok(mut proof) => return conclude(&mut proof),
             Err(Setback::Widened) => {}
-            Err(Setback::NoProof) => return None,
+            Err(setback) => return Err(setback),
         }
     }
 }
 
 /// Checks refinement along every path from the entry or a header to an exit or a header.
-fn conclude(attempt: &Attempt, proof: &mut Proof, may_be_vacuous: bool) -> Option<Verdict> {
+fn conclude(attempt: &Attempt, proof: &mut Proof, may_be_vacuous: bool) -> Result<Verdict, Setback> {
     let round = proof.round();
     let (domain, cuts) = (round.source.cut_off.domain, round.cuts.len());
     let broken = broken_alias_promises(attempt.sides.map(|side| side.function), &round.source.run, &round.target.run);
@@ -72,8 +72,12 @@ fn conclude(attempt: &Attempt, proof: &mut Proof, may_be_vacuous: bool) -> Optio
     let compared = whole.compared.iter().map(|&(a, b)| (proof.chosen_lane(a), proof.chosen_lane(b))).collect();
     let facts = || facts(&proof.round().source.run, &proof.round().target.run);
     let premises = Premises { excused, compared, assumptions, cuts, facts: &facts };
-    matches!(proof.ask(&premises, required, attempt.budget), Answer::Holds).then_some(())?;
+    match proof.ask(&premises, required, attempt.budget) {
+        Answer::Holds => {}
+        Answer::Fails(..) => return Err(Setback::NoProof),
+        Answer::Open => return Err(Setback::TooHard),
+    }
     let is_vacuous = may_be_vacuous && proof.rules_out(&premises);
     proof.pass_on_views();
-    Some(if is_vacuous { Verdict::Vacuous } else { Verdict::Proved(Flags::empty()) })
+    Ok(if is_vacuous { Verdict::Vacuous } else { Verdict::Proved(Flags::empty()) })
 }

@@ -6,17 +6,19 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::alignment::Relation;
 use super::cut::{Cut, LaneId, Point, Unknowns, Visit};
 use super::demand::demands;
 use super::guess::{Guess, Guesses, guess, mentions};
+use super::hoisting::hoisted;
+use super::lightening::without_bounds;
 use super::progress::Progress;
 use super::round::{Attempt, Round, Survey};
 use super::view::View;
-use super::{Formula, Lane, Substitution, share};
-use crate::encode::{Reading, Symbolic};
+use super::{Formula, Lane, Substitution, cell, choices, share, variation};
+use crate::encode::Symbolic;
 use crate::refine::problem::Problem;
 use crate::refine::search::{Finding, Search};
-use crate::refine::witness::{Strategy, Witness};
 use crate::semantics::{Domain, Role, Site, digest};
 use crate::smt::{Budget, Model, Term};
 
@@ -34,6 +36,8 @@ pub enum Setback {
     /// More has to be arbitrary than was.
     Widened,
     NoProof,
+    /// No other plan is likely to fare better.
+    TooHard,
 }
 
 pub struct Proof<'p, 'd> {
@@ -70,10 +74,10 @@ pub struct Premises<'q, 'd> {
     pub facts: &'q dyn Fn() -> Vec<Formula<'d>>,
 }
 
-pub enum Answer {
+pub enum Answer<'d> {
     Holds,
-    /// With whether the source had choices left.
-    Fails(Model, bool),
+    /// With what another model must meet to count as well, which is false if the source had choices left.
+    Fails(Model, Formula<'d>),
     Open,
 }
 
@@ -130,6 +134,8 @@ impl<'p, 'd> Proof<'p, 'd> {
         for cut in &self.survey.round.cuts {
             let mut entering = arriving(cut, Point::Entry, Substitution::new(self.domain));
             let own = self.guesses.invariants.iter().filter(|guess| guess.cut == cut.key);
+            let claims = own.clone().map(|guess| guess.claim).collect_vec();
+            cell::read_on_arrival(&self.survey.round, cut, Point::Entry, &claims, &mut entering);
             self.lessons.dropped.extend(own.filter(|guess| entering.apply(guess.claim).never()).map(|guess| guess.key));
         }
     }
@@ -191,6 +197,13 @@ impl<'p, 'd> Proof<'p, 'd> {
                 any_member.define(set.base, domain.word(domain.read_input(site, set.input, &node.args, node.width)));
             }
         }
+        cell::read_on_arrival(
+            round,
+            cut,
+            visit.point,
+            &own.iter().map(|(_, guess)| guess.claim).collect_vec(),
+            &mut any_member,
+        );
         let mut compared = demands.compared;
         for (id, _, value) in own.iter().filter_map(|(_, guess)| guess.relates) {
             let lane = cut.source.lanes.iter().find(|lane| lane.id == id);
@@ -200,33 +213,9 @@ impl<'p, 'd> Proof<'p, 'd> {
         Check { excused: visit.excused | !cut.reached(visit.point), required: demands.required, guessed, compared }
     }
 
-    /// Gives a witness to each choice under the formulas that the source makes before its last cut has ended.
+    /// Extends the witness to the choices under the formulas.
     pub fn choose(&mut self, formulas: &[Formula<'d>], compared: Vec<(Lane<'d>, Lane<'d>)>) {
-        let (domain, ages) = (self.domain, &self.survey.ages);
-        let formulas = formulas.iter().map(|&formula| self.choices.apply(formula)).collect_vec();
-        let variables = domain.variables_under(&Formula::raws(&formulas)).into_iter();
-        let made =
-            variables.filter(|(_, variable)| variable.site.role == Role::Source && variable.reading == Reading::Final);
-        let made =
-            made.filter_map(|(choice, variable)| Some((choice, variable, ages.of_choice(choice)?))).collect_vec();
-        if made.is_empty() {
-            return;
-        }
-        let compared = compared.into_iter().map(|(a, b)| (self.choices.lane(a), self.choices.lane(b))).collect();
-        // Each formula is kept whole, lest one that contradicts another take both away.
-        let mut problem = Problem::of(domain.truth(false), Vec::new(), compared, Formula::raws(&formulas).to_vec());
-        problem.groups = Formula::raws(&formulas).to_vec();
-        let witness = Witness::guess(&problem, Strategy::Imitate);
-        for (choice, variable, age) in made {
-            let is_settled = |value: &Formula| {
-                let is_made =
-                    |(_, under): &(Term, crate::encode::Variable)| under.site.role == Role::Target && !under.is_open();
-                ages.unborn(*value, age).is_empty() && domain.variables_under(&[value.raw]).iter().all(is_made)
-            };
-            let guessed = witness.0.get(&choice).map(|&value| domain.word(value)).filter(is_settled);
-            let plain = variable.set().map_or(domain.word(choice).number(0), |base| domain.word(base));
-            self.choices.define(choice, guessed.unwrap_or(plain));
-        }
+        choices::extend(&mut self.choices, &self.survey.ages, self.attempt.sides[1].function, formulas, compared);
     }
 
     pub fn chosen(&mut self, formula: Formula<'d>) -> Formula<'d> {
@@ -265,7 +254,14 @@ impl<'p, 'd> Proof<'p, 'd> {
     }
 
     /// Asks with the premises of a visit.
-    fn ask_at(&self, position: usize, check: &Check<'d>, required: Vec<Formula<'d>>, budget: Budget) -> Answer {
+    fn ask_at(
+        &self,
+        position: usize,
+        check: &Check<'d>,
+        excused: Formula<'d>,
+        required: Vec<Formula<'d>>,
+        budget: Budget,
+    ) -> Answer<'d> {
         let (run, visit) = (&self.round().source.run, &self.round().visits[position]);
         // What the source does later may rest on the very guesses that are checked here.
         let facts = || {
@@ -275,67 +271,88 @@ impl<'p, 'd> Proof<'p, 'd> {
         };
         let calls = crate::refine::surroundings::determinism(run, &self.round().target.run);
         let assumptions = run.memory.placement().into_iter().chain(calls).collect();
-        let premises = Premises {
-            excused: check.excused,
-            compared: check.compared.clone(),
-            assumptions,
-            cuts: visit.cuts,
-            facts: &facts,
-        };
+        let premises =
+            Premises { excused, compared: check.compared.clone(), assumptions, cuts: visit.cuts, facts: &facts };
         self.ask(&premises, required, budget)
+    }
+
+    /// Asks what was not shown yet from the same premises.
+    fn ask_anew(
+        &mut self,
+        position: usize,
+        check: &Check<'d>,
+        excused: Formula<'d>,
+        mut formulas: Vec<Formula<'d>>,
+        parts: u32,
+    ) -> Answer<'d> {
+        let assumed = self.assumed(self.round().visits[position].cuts);
+        let assumed = assumed.map(|(cut, _, claim)| (self.round().cuts[cut].reached(Point::Entry).raw, claim.raw));
+        let given = digest((check.excused.raw, assumed.collect_vec()));
+        formulas.retain(|formula| !formula.always() && !self.shown.contains(&(given, formula.raw)));
+        if formulas.is_empty() || excused.always() {
+            return Answer::Holds;
+        }
+        let answer = self.ask_at(position, check, excused, formulas.clone(), share(self.attempt.budget, parts));
+        if matches!(answer, Answer::Holds) {
+            self.shown.extend(formulas.iter().map(|formula| (given, formula.raw)));
+        }
+        answer
     }
 
     /// Whether the check holds. If not, it drops some guess or there is no proof.
     fn holds(&mut self, position: usize, check: &Check<'d>) -> Result<bool, Setback> {
-        let assumed = self.assumed(self.round().visits[position].cuts).map(|(_, _, claim)| claim.raw).collect_vec();
-        let given = digest((check.excused.raw, assumed));
-        let is_open = |formula: &Formula| !formula.always() && !self.shown.contains(&(given, formula.raw));
-        let guessed = check
-            .guessed
-            .iter()
-            .copied()
-            .filter(|&(at, it)| self.is_alive(&self.guesses.invariants[at]) && is_open(&it));
-        let (guessed, required) = (guessed.collect_vec(), check.required.iter().copied().filter(is_open).collect_vec());
-        let all =
-            guessed.iter().map(|guess| guess.1).chain(required.iter().copied()).unique_by(|it| it.raw).collect_vec();
-        if all.is_empty() || check.excused.always() {
+        let light = without_bounds(check.excused);
+        let excused = if self.attempt.plan.relation == Relation::Thorough { check.excused } else { light };
+        let broken = self.broken_guesses(position, check, excused)?;
+        self.lessons.dropped.extend(broken.iter().map(|&position| self.guesses.invariants[position].key));
+        if !broken.is_empty() {
+            return Ok(false);
+        }
+        if light.raw != check.excused.raw
+            && matches!(self.ask_anew(position, check, light, check.required.clone(), 4), Answer::Holds)
+        {
             return Ok(true);
         }
-        let budget = self.attempt.budget;
-        let broken =
-            match self.ask_at(position, check, all.clone(), if guessed.is_empty() { budget } else { share(budget, 4) })
-            {
-                Answer::Holds => Vec::new(),
-                Answer::Fails(model, had_choices) => {
-                    let fails = |formulas: &[Term]| {
-                        model.evaluate(&self.domain.terms(), formulas).into_iter().map(|it| it.is_zero())
-                    };
-                    let values = fails(&guessed.iter().map(|guess| guess.1.raw).collect_vec());
-                    let broken =
-                        guessed.iter().zip(values).filter(|(_, fails)| *fails).map(|(guess, _)| guess.0).collect_vec();
-                    if broken.is_empty() || !had_choices && fails(&Formula::raws(&required)).contains(&true) {
-                        return Err(Setback::NoProof);
-                    }
-                    broken
-                }
-                Answer::Open if guessed.is_empty() => return Err(Setback::NoProof),
-                Answer::Open => {
-                    let holds = |formulas, parts| {
-                        matches!(self.ask_at(position, check, formulas, share(budget, parts)), Answer::Holds)
-                    };
-                    let broken =
-                        guessed.iter().filter(|guess| !holds(vec![guess.1], 8)).map(|guess| guess.0).collect_vec();
-                    if budget.is_over() || broken.is_empty() && !holds(required, 1) {
-                        return Err(Setback::NoProof);
-                    }
-                    broken
-                }
-            };
-        if broken.is_empty() {
-            self.shown.extend(all.iter().map(|formula| (given, formula.raw)));
+        match self.ask_anew(position, check, check.excused, check.required.clone(), 1) {
+            Answer::Holds => Ok(true),
+            Answer::Fails(..) => Err(Setback::NoProof),
+            Answer::Open => Err(Setback::TooHard),
         }
-        self.lessons.dropped.extend(broken.iter().map(|&position| self.guesses.invariants[position].key));
-        Ok(broken.is_empty())
+    }
+
+    /// The positions of some guesses that fail the check; none only if all pass it.
+    fn broken_guesses(
+        &mut self,
+        position: usize,
+        check: &Check<'d>,
+        excused: Formula<'d>,
+    ) -> Result<Vec<usize>, Setback> {
+        let guess = |position: usize| &self.guesses.invariants[position];
+        let guessed = check.guessed.iter().copied().filter(|it| self.is_alive(guess(it.0))).collect_vec();
+        let strongest = guessed.iter().filter(|it| !self.is_implied(guess(it.0))).map(|it| it.1);
+        let strongest = strongest.unique_by(|formula| formula.raw).collect_vec();
+        let fails = match self.ask_anew(position, check, excused, strongest.clone(), 3) {
+            Answer::Holds => return Ok(Vec::new()),
+            Answer::Fails(model, premise) => {
+                let fails = variation::broken(&model, premise, &guessed.iter().map(|it| it.1.raw).collect_vec());
+                Some(fails).filter(|fails| fails.contains(&true)).ok_or(Setback::NoProof)?
+            }
+            Answer::Open => {
+                // One guess that is hard may be of no use.
+                let is_open = |&formula: &Formula<'d>| {
+                    !matches!(self.ask_anew(position, check, excused, vec![formula], 10), Answer::Holds)
+                };
+                let open = strongest.into_iter().filter(is_open).map(|formula| formula.raw).collect_vec();
+                guessed.iter().map(|it| open.contains(&it.1.raw)).collect()
+            }
+        };
+        let broken = guessed.iter().zip(fails).filter(|(_, fails)| *fails).map(|(guess, _)| guess.0);
+        if self.attempt.budget.is_over() { Err(Setback::TooHard) } else { Ok(broken.collect()) }
+    }
+
+    /// Whether a guess that is still believed says more.
+    fn is_implied(&self, guess: &Guess) -> bool {
+        guess.implied_by.iter().any(|stronger| !self.lessons.dropped.contains(stronger))
     }
 
     /// Whether each loop that must be shown to end has a rank that falls with every stride.
@@ -355,7 +372,13 @@ impl<'p, 'd> Proof<'p, 'd> {
             self.guesses.ranks.iter().filter(|(key, _)| *key == cut.key).any(|&(_, rank)| {
                 let falls = choices.apply(after.apply(rank).below(before.apply(rank)));
                 matches!(
-                    self.ask_at(position, &checks[position], vec![falls], share(self.attempt.budget, 4)),
+                    self.ask_at(
+                        position,
+                        &checks[position],
+                        checks[position].excused,
+                        vec![falls],
+                        share(self.attempt.budget, 4)
+                    ),
                     Answer::Holds
                 )
             })
@@ -367,11 +390,11 @@ impl<'p, 'd> Proof<'p, 'd> {
         let claims =
             self.claims[..cuts].iter().enumerate().flat_map(|(cut, claims)| claims.iter().map(move |it| (cut, it)));
         let claims = claims.map(|(cut, &(position, claim))| (cut, &self.guesses.invariants[position], claim));
-        claims.filter(|(_, guess, claim)| self.is_alive(guess) && !claim.always())
+        claims.filter(|(_, guess, claim)| self.is_alive(guess) && !self.is_implied(guess) && !claim.always())
     }
 
     /// Whether the source can meet the requirements, by the choices that have no witness yet.
-    pub fn ask(&self, premises: &Premises<'_, 'd>, required: Vec<Formula<'d>>, budget: Budget) -> Answer {
+    pub fn ask(&self, premises: &Premises<'_, 'd>, required: Vec<Formula<'d>>, budget: Budget) -> Answer<'d> {
         let (domain, mut choices) = (self.domain, self.choices.clone());
         let unless = self.round().cuts[..premises.cuts].iter().map(|cut| {
             let is_skipped = choices.apply(!cut.reached(Point::Entry));
@@ -381,6 +404,7 @@ impl<'p, 'd> Proof<'p, 'd> {
         let assumed = self.assumed(premises.cuts).map(|(cut, _, claim)| unless[cut] | claim);
         let assumptions =
             premises.assumptions.iter().map(|&fact| choices.apply(fact)).chain(assumed).map(|fact| fact.raw).collect();
+        let required = if self.attempt.plan.widest_stride() > 1 { hoisted(required) } else { required };
         let mut problem = Problem::of(premises.excused, required, premises.compared.clone(), assumptions);
         for (cut, guess, claim) in self.assumed(premises.cuts).filter(|(_, guess, _)| !guess.over.is_empty()) {
             let members = guess.over.iter().map(|base| problem.members[base].iter().copied()).multi_cartesian_product();
@@ -396,7 +420,10 @@ impl<'p, 'd> Proof<'p, 'd> {
         };
         match Search::new(&problem, &facts, budget).run() {
             Ok(Finding::Holds) => Answer::Holds,
-            Ok(Finding::Fails(model)) => Answer::Fails(model, !problem.source_variables.is_empty()),
+            Ok(Finding::Fails(model)) => {
+                let premise = !premises.excused & domain.truth(problem.source_variables.is_empty());
+                Answer::Fails(model, problem.assumptions.iter().fold(premise, |all, &fact| all & domain.word(fact)))
+            }
             Ok(Finding::Undecided) | Err(_) => Answer::Open,
         }
     }

@@ -136,7 +136,7 @@ impl Tests {
                     // A loop may run from one pointer to another.
                     (_, Scalar::Pointer { block, address }) if !pair.setting.exclusive[index] => {
                         let (block, start) = first_pointer.get_or_insert((*block, address.clone()));
-                        if start != address && (integers == 0 || seed % 4 == 0) {
+                        if start != address && (integers == 0 || seed.is_multiple_of(4)) {
                             let address = start.add(&Bits::from_i128(start.width(), 8 * count.max(0)));
                             *scalar = Scalar::Pointer { block: *block, address };
                         }

@@ -85,7 +85,7 @@ impl<D: Domain> Memory<D> {
             escaped.resize(escaped.len().max(index + 1), self.never);
             escaped[index] |= arbitrary("escaped", number, 1);
         }
-        let (effect, always) = (arbitrary("effect", 0, EFFECT_WIDTH), !self.never);
+        let (effect, always) = (self.forgotten(key), !self.never);
         let private: Vec<_> = self.private_blocks().map(|(block, _)| (always, block)).collect();
         if changes.writes() {
             let blocks = changes.blocks.iter().map(|&number| (always, self.block_word(number))).collect();
@@ -96,6 +96,11 @@ impl<D: Domain> Memory<D> {
         if changes.lives {
             self.let_free(state, Reach { effect, shared: always, blocks: private, known: Vec::new() });
         }
+    }
+
+    /// The effect that has left what was forgotten with this key.
+    pub fn forgotten(&self, key: u64) -> Word<D> {
+        self.input(Input::Arbitrary(digest((key, "effect"))), &[], EFFECT_WIDTH)
     }
 
     /// Whether forgetting what is alive may free the block.
