@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::recurrence::{Analysis, Induction, Recurrence, Step};
-use crate::ir::{BlockId, Callee, DataLayout, Function, Op};
+use crate::ir::{BlockId, Callee, DataLayout, Function, Name, Op};
 use crate::semantics::{Role, Side, digest};
 
 /// The most trips of the source that one of the target may stand for.
@@ -180,7 +180,7 @@ impl Outline {
     }
 
     fn add_block(&mut self, function: &Function, block: BlockId) {
-        let is_telling = |name: &&crate::ir::Name| !name.starts_with(|first: char| first.is_ascii_digit());
+        let is_telling = |name: &&Name| !name.starts_with(|first: char| first.is_ascii_digit());
         let mut features = Vec::from_iter(function[block].name.as_ref().filter(is_telling).map(digest));
         for inst in function[block].insts.iter().map(|&id| &function[id]) {
             features.push(digest((std::mem::discriminant(&inst.op), inst.ty.scalar())));

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::round::Ages;
 use super::{Formula, Lane, Substitution};
 use crate::encode::{Reading, Variable};
-use crate::ir::{Function, Intrinsic};
 use crate::refine::problem::Problem;
 use crate::refine::witness::{Strategy, Witness};
 use crate::semantics::Role;
@@ -17,14 +16,11 @@ use crate::smt::{Kind, Op, Term};
 pub fn extend<'d>(
     choices: &mut Substitution<'d>,
     ages: &Ages,
-    target: &Function,
     formulas: &[Formula<'d>],
     compared: Vec<(Lane<'d>, Lane<'d>)>,
 ) {
-    let (domain, fuses) = (choices.domain, [Intrinsic::FMulAdd, Intrinsic::Fma]);
-    if !target.inst_ids().any(|id| target[id].op.intrinsic().is_some_and(|called| fuses.contains(&called))) {
-        never_fuse(choices, formulas);
-    }
+    let domain = choices.domain;
+    split_where_the_target_does(choices, formulas);
     let formulas = Formula::raws(&formulas.iter().map(|&formula| choices.apply(formula)).collect_vec()).to_vec();
     let made = domain.variables_under(&formulas).into_iter().filter(|(_, variable)| is_made_once(variable));
     let made = made.filter_map(|(choice, variable)| Some((choice, variable, ages.of_choice(choice)?))).collect_vec();
@@ -51,19 +47,24 @@ fn is_made_once(variable: &Variable) -> bool {
     variable.site.role == Role::Source && variable.reading == Reading::Final
 }
 
-/// Makes each `fmuladd` round twice.
-fn never_fuse<'d>(choices: &mut Substitution<'d>, formulas: &[Formula<'d>]) {
-    let domain = choices.domain;
-    let order = domain.terms().reachable(&Formula::raws(formulas));
-    for term in order {
-        let node = domain.terms().node(term).clone();
-        let is_fused = |position: usize| matches!(domain.terms().node(node.args[position]).kind, Kind::Op(Op::Fma(_)));
+/// Makes each `fmuladd` round twice, unless the target has one of the same factors.
+fn split_where_the_target_does<'d>(choices: &mut Substitution<'d>, formulas: &[Formula<'d>]) {
+    let (domain, terms) = (choices.domain, choices.domain.terms());
+    let mut calls = Vec::new();
+    for node in terms.reachable(&Formula::raws(formulas)).into_iter().map(|term| terms.node(term)) {
+        let is_fused = |&position: &usize| matches!(terms.node(node.args[position]).kind, Kind::Op(Op::Fma(_)));
         if node.kind == Kind::Op(Op::Ite)
-            && is_fused(1) != is_fused(2)
-            && !choices.has(node.args[0])
-            && domain.variable(node.args[0]).as_ref().is_some_and(is_made_once)
+            && let Some(variable) = domain.variable(node.args[0])
+            && let Some(fused) = (1..3).find(is_fused)
         {
-            choices.define(node.args[0], domain.truth(is_fused(2)));
+            calls.push((node.args[0], variable, fused, terms.node(node.args[fused]).args[..2].to_vec()));
+        }
+    }
+    drop(terms);
+    for (choice, variable, fused, factors) in &calls {
+        let has_twin = calls.iter().any(|other| other.1.site.role == Role::Target && other.3 == *factors);
+        if is_made_once(variable) && !has_twin && !choices.has(*choice) {
+            choices.define(*choice, domain.truth(*fused == 2));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::round::Attempt;
 use super::share;
 use crate::interp::{Concrete, Inputs, Limits, Outcome, Trace, execute};
 use crate::refine::decide::{Pair, pinned};
-use crate::refine::{Counterexample, Obligation, Verdict};
+use crate::refine::{Counterexample, Obligation, Options, Verdict};
 use crate::semantics::{Exit, Role, Setting, Side};
 use crate::smt::Budget;
 
@@ -41,7 +41,9 @@ fn fate(pair: &Pair, role: Role, inputs: &Inputs, budget: Budget, fates: &[Fate]
     let may_go_on = role == Role::Target || Progress::of(side).iter().all(|progress| progress.perhaps == Promise::None);
     let fate = fates.iter().copied().find(|&fate| match trace.outcome {
         Outcome::Returned(_) => fate == Fate::Returns && !domain.take_chose(),
-        Outcome::OutOfSteps => (fate == Fate::Returns || may_go_on) && is_bound_to(fate, side, inputs, budget),
+        Outcome::OutOfSteps => {
+            (fate == Fate::Returns || may_go_on) && is_bound_to(fate, side, inputs, pair.options, budget)
+        }
         _ => false,
     })?;
     if fate == Fate::GoesOn {
@@ -51,10 +53,10 @@ fn fate(pair: &Pair, role: Role, inputs: &Inputs, budget: Budget, fates: &[Fate]
 }
 
 /// Whether every run on these arguments is defined, and has this fate.
-fn is_bound_to(fate: Fate, side: Side, inputs: &Inputs, budget: Budget) -> bool {
+fn is_bound_to(fate: Fate, side: Side, inputs: &Inputs, options: &Options, budget: Budget) -> bool {
     let (setting, plan) = (Setting::new(side, side), Plan::alone(side));
     let ranked = if fate == Fate::Returns { Ranked::All } else { Ranked::None };
-    let attempt = Attempt { sides: [side, side], setting: &setting, plan: &plan, ranked, budget };
+    let attempt = Attempt { sides: [side, side], setting: &setting, plan: &plan, ranked, options, budget };
     let proved = with_proof(&attempt, &pinned(inputs), &mut Lessons::default(), |proof| {
         let (round, domain) = (proof.round(), proof.round().source.cut_off.domain);
         let run = &round.source.run;

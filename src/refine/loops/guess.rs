@@ -325,8 +325,10 @@ impl<'s, 'd> Guesser<'s, 'd> {
             self.define((lane.carried.id, "linear"), lane.variables.bits, value, None);
             linear.define(lane.variables.bits.raw, value);
         }
-        let widths = lanes.iter().filter(|lane| lane.step.is_some()).map(|lane| lane.start.width());
-        for width in widths.filter(|&width| width > 1 && width < counter.width()).sorted().dedup() {
+        // So few that a narrow lane has not wrapped.
+        let room = |lane: &Free| lane.start.width().checked_sub(lane.step?.known()?.abs().exact_log2().unwrap_or(0));
+        let widths = lanes.iter().filter(|lane| lane.start.width() < counter.width()).filter_map(room);
+        for width in widths.filter(|&width| width > 1).sorted().dedup() {
             self.define(
                 ("few strides", width),
                 counter,

@@ -10,8 +10,10 @@ use crate::smt::{Kind, Op, Term};
 
 type Join = for<'d> fn(Formula<'d>, Formula<'d>) -> Formula<'d>;
 
-/// Each join with its identity.
-const JOINS: [(Join, for<'d> fn(Formula<'d>) -> Formula<'d>); 9] = [
+/// At the width of its argument.
+type Identity = for<'d> fn(Formula<'d>) -> Formula<'d>;
+
+const JOINS: [(Join, Identity); 9] = [
     (|a, b| a + b, |any| any.number(0)),
     (|a, b| a * b, |any| any.number(1)),
     (|a, b| a & b, |any| any.number(-1)),

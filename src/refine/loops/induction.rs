@@ -7,21 +7,23 @@ use super::proof::{Answer, Lessons, Premises, Proof, Setback};
 use super::round::Attempt;
 use crate::encode::{Scope, Symbolic, Visits, encode};
 use crate::ir::Flags;
+use crate::refine::Verdict;
 use crate::refine::claims::broken_alias_promises;
 use crate::refine::decide::exclude_arguments_that_must_be_defined;
 use crate::refine::problem::Problem;
 use crate::refine::surroundings::facts;
-use crate::refine::{Options, Verdict};
 use crate::semantics::Role;
 use crate::smt::Terms;
 
-pub fn prove(attempt: &Attempt, options: &Options) -> Result<Verdict, Setback> {
-    let [source, target] = attempt.sides.map(|side| side.function);
+pub fn prove(attempt: &Attempt) -> Result<Verdict, Setback> {
+    let (options, [source, target]) = (attempt.options, attempt.sides.map(|side| side.function));
     if promises_across_trips(source, target) {
         return Err(Setback::TooHard);
     }
-    let (mut lessons, mut scope) =
-        (Lessons::default(), Scope { no_poison: !options.poison_inputs, ..Scope::default() });
+    let (mut lessons, mut scope) = (
+        Lessons::default(),
+        Scope { no_poison: !options.poison_inputs, dump: options.dump_smt.clone(), ..Scope::default() },
+    );
     let verdict = with_proof(attempt, &scope, &mut lessons, |proof| conclude(attempt, proof, true))?;
     if matches!(verdict, Verdict::Vacuous) || !options.undef_inputs {
         return Ok(verdict);
@@ -49,7 +51,8 @@ pub fn with_proof<T>(
     let mut unknowns = Unknowns::default();
     unknowns.undef_memory = scope.undef_memory;
     loop {
-        let domain = Symbolic::new(Terms::new(), Scope { undef_memory: unknowns.undef_memory, ..scope.clone() });
+        let terms = if attempt.options.shortcuts { Terms::new() } else { Terms::without_shortcuts() };
+        let domain = Symbolic::new(terms, Scope { undef_memory: unknowns.undef_memory, ..scope.clone() });
         match Proof::establish(attempt, &domain, &mut unknowns, lessons) {
             Ok(mut proof) => return conclude(&mut proof),
             Err(Setback::Widened) => {}

@@ -34,7 +34,7 @@ use super::Verdict;
 use super::decide::Pair;
 use super::problem::Formula;
 use crate::encode::{Failure, Symbolic};
-use crate::ir::{Flags, Function};
+use crate::ir::{Cfg, Flags, Function};
 use crate::semantics::Side;
 use crate::smt::Budget;
 
@@ -69,16 +69,14 @@ pub fn decide(pair: &mut Pair) -> Result<Verdict, Failure> {
     unless_open!(tests.long(pair)?);
     unless_open!(induction.prove(pair, others, 4));
     unless_open!(endless::refute(pair, &tests.unfinished));
-    if tests.unfinished.is_empty() {
-        unless_open!(unrolling::to_the_end(pair));
-    }
+    unless_open!(tests.likely_bound().and_then(|most| unrolling::to_the_end(pair, most)));
     unrolling.deep(pair)
 }
 
 fn has_cycle(function: &Function) -> bool {
     let goes_up = |block| function.successors(block).iter().any(|&next| next <= block);
     function.block_ids().any(goes_up) && {
-        let cfg = crate::ir::Cfg::new(function);
+        let cfg = Cfg::new(function);
         let goes_back =
             |&block: &_| function.successors(block).iter().any(|&next| cfg.position(next) <= cfg.position(block));
         cfg.order().iter().any(goes_back)
@@ -98,8 +96,15 @@ impl Induction<'_> {
     fn prove(&mut self, pair: &Pair, plans: &[Plan], parts: u32) -> Option<Verdict> {
         let (sides, budget) = (self.sides, share(pair.budget, parts));
         plans.iter().find_map(|plan| {
-            let attempt = Attempt { sides, setting: &pair.setting, plan, ranked: Ranked::ForRefinement, budget };
-            match (!self.is_too_hard).then(|| induction::prove(&attempt, pair.options))? {
+            let attempt = Attempt {
+                sides,
+                setting: &pair.setting,
+                plan,
+                ranked: Ranked::ForRefinement,
+                options: pair.options,
+                budget,
+            };
+            match (!self.is_too_hard).then(|| induction::prove(&attempt))? {
                 Ok(Verdict::Proved(flags)) => Some(Verdict::Proved(flags | self.modulo)),
                 Ok(verdict) => Some(verdict),
                 Err(setback) => {

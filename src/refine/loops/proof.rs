@@ -19,6 +19,7 @@ use super::{Formula, Lane, Substitution, cell, choices, share, variation};
 use crate::encode::Symbolic;
 use crate::refine::problem::Problem;
 use crate::refine::search::{Finding, Search};
+use crate::refine::surroundings::determinism;
 use crate::semantics::{Domain, Role, Site, digest};
 use crate::smt::{Budget, Model, Term};
 
@@ -215,7 +216,7 @@ impl<'p, 'd> Proof<'p, 'd> {
 
     /// Extends the witness to the choices under the formulas.
     pub fn choose(&mut self, formulas: &[Formula<'d>], compared: Vec<(Lane<'d>, Lane<'d>)>) {
-        choices::extend(&mut self.choices, &self.survey.ages, self.attempt.sides[1].function, formulas, compared);
+        choices::extend(&mut self.choices, &self.survey.ages, formulas, compared);
     }
 
     pub fn chosen(&mut self, formula: Formula<'d>) -> Formula<'d> {
@@ -269,7 +270,7 @@ impl<'p, 'd> Proof<'p, 'd> {
             let apart = claiming.tuple_combinations().filter_map(|(a, b)| a.contradicts(b));
             apart.map(|contradiction| !contradiction).chain(run.memory.facts()).collect()
         };
-        let calls = crate::refine::surroundings::determinism(run, &self.round().target.run);
+        let calls = determinism(run, &self.round().target.run);
         let assumptions = run.memory.placement().into_iter().chain(calls).collect();
         let premises =
             Premises { excused, compared: check.compared.clone(), assumptions, cuts: visit.cuts, facts: &facts };

@@ -85,15 +85,17 @@ fn needs(op: &Op) -> Flags {
     }
 }
 
-/// The loop of one block that feeds the value back, and the phi that takes it.
-fn carrier(analysis: &Analysis, id: InstId) -> Option<(usize, InstId)> {
+/// The loop of one block that feeds a value back, and the phi that takes it.
+type Carrier = (usize, InstId);
+
+fn carrier(analysis: &Analysis, id: InstId) -> Option<Carrier> {
     let bodies = (0..analysis.loops.all.len()).filter_map(|index| Some((index, analysis.body(index).ok()?)));
     let mut bodies = bodies.filter(|(_, body)| body.header == body.latch && body.contains(id));
     bodies.find_map(|(index, body)| Some((index, body.phis().find(|&phi| body.fed_back(phi).inst() == Some(id))?)))
 }
 
 /// The instructions that join the lanes of some loop's values into the root, and the carriers of those values.
-fn joins_under(analysis: &Analysis, root: InstId, kind: Kind) -> Option<(Vec<InstId>, Vec<(usize, InstId)>)> {
+fn joins_under(analysis: &Analysis, root: InstId, kind: Kind) -> Option<(Vec<InstId>, Vec<Carrier>)> {
     let function = analysis.function;
     let (mut joins, mut carriers, mut extracted, mut pending) = (Vec::new(), Vec::new(), Vec::new(), vec![root]);
     let mut reductions = 0;

@@ -13,6 +13,7 @@ use super::{Formula, Substitution};
 use crate::analysis::loops::Loops;
 use crate::encode::{Encoded, Symbolic, encode};
 use crate::ir::{BlockId, Cfg, Function, InstId};
+use crate::refine::Options;
 use crate::semantics::{Role, Setting, Side};
 use crate::smt::{Budget, Kind, Term};
 
@@ -24,6 +25,7 @@ pub struct Attempt<'a> {
     pub setting: &'a Setting,
     pub plan: &'a Plan,
     pub ranked: Ranked,
+    pub options: &'a Options,
     pub budget: Budget,
 }
 

@@ -32,6 +32,8 @@ pub struct Tests {
     appeals: u32,
     /// The inputs on which a side was still running when it was stopped.
     pub unfinished: Vec<Inputs>,
+    /// Whether even the least input made for many trips, so that the function may set the count itself.
+    counts_itself: bool,
 }
 
 impl Tests {
@@ -60,11 +62,28 @@ impl Tests {
         let constants = constants.into_iter().sorted().dedup().collect();
         let counts =
             function.params.iter().positions(|param| matches!(param.ty, Type::Int(2..) | Type::Ptr(_))).collect();
-        Tests { template, constants, counts, random: fastrand::Rng::with_seed(0), appeals: 2, unfinished: Vec::new() }
+        Tests {
+            template,
+            constants,
+            counts,
+            random: fastrand::Rng::with_seed(0),
+            appeals: 2,
+            unfinished: Vec::new(),
+            counts_itself: false,
+        }
     }
 
     pub fn short(&mut self, pair: &mut Pair) -> Result<Option<Verdict>, Failure> {
-        self.run_all(pair, &SHORT_COUNTS, 100)
+        let verdict = self.run_all(pair, &SHORT_COUNTS, 100);
+        self.counts_itself = self.unfinished.len() >= MOST_UNFINISHED;
+        verdict
+    }
+
+    /// The visits to a header within which every run may end, if the tests suggest that there are such.
+    pub fn likely_bound(&self) -> Option<u32> {
+        let sizes =
+            self.constants.iter().map(|constant| constant.saturating_abs()).filter(|&size| size < LONGEST_COUNT);
+        (self.counts_itself || self.unfinished.is_empty()).then(|| sizes.fold(256, i128::max) as u32 + 2)
     }
 
     pub fn long(&mut self, pair: &mut Pair) -> Result<Option<Verdict>, Failure> {
@@ -75,8 +94,6 @@ impl Tests {
             .filter(|size| (8..LONGEST_COUNT).contains(size));
         let counts =
             own.flat_map(|size| [size - 1, size, size + 1, size + 2]).chain(LONG_COUNTS).sorted().dedup().collect_vec();
-        // Inputs that a few trips did not finish may only have needed these.
-        self.unfinished.retain(|_| !self.counts.is_empty());
         self.run_all(pair, &counts[if self.counts.is_empty() { counts.len() - 1 } else { 0 }..], 6)
     }
 

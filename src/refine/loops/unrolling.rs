@@ -6,7 +6,9 @@ use itertools::Itertools;
 
 use super::alignment::Plan;
 use super::{Formula, share, within};
+use crate::analysis::loops::Loops;
 use crate::encode::{Encoded, Failure, Scope, Symbolic, Visits};
+use crate::ir::Cfg;
 use crate::refine::decide::Pair;
 use crate::refine::{Bound, StopReason, Verdict};
 use crate::semantics::Role;
@@ -17,8 +19,8 @@ const ROUNDS: [u32; 5] = [1, 2, 4, 8, 16];
 const SHALLOW_ROUNDS: usize = 2;
 /// The bound grows while a round takes less than this part of the timeout.
 const CHEAP: u32 = 200;
-/// The visits with which every run may be covered.
-const COMPLETE: [u32; 6] = [17, 70, 300, 1100, 4200, 66000];
+/// The visits with which every run may be covered, where a constant of the pair does not suggest fewer.
+const COMPLETE: [u32; 3] = [17, 70, 300];
 
 pub struct Unrolling<'p> {
     plan: Option<&'p Plan>,
@@ -99,14 +101,13 @@ pub fn as_told(pair: &mut Pair) -> Result<Verdict, Failure> {
     })
 }
 
-/// Unrolls until no run is left, if that is soon.
-pub fn to_the_end(pair: &mut Pair) -> Option<Verdict> {
-    let mut budget = share(pair.budget, 30);
-    for visits in COMPLETE {
+/// Unrolls until no run is left, if that is soon and within so many visits.
+pub fn to_the_end(pair: &mut Pair, most: u32) -> Option<Verdict> {
+    for visits in COMPLETE.into_iter().filter(|&visits| visits < most).chain([most]) {
         pair.visits = [Visits::each(visits), Visits::each(visits)];
-        match within(pair, budget, |pair| covers_every_run(pair)) {
+        match within(pair, share(pair.budget, 10), |pair| covers_every_run(pair)) {
             None => return None,
-            Some(false) => budget = share(pair.budget, 30),
+            Some(false) => {}
             Some(true) => {
                 return within(pair, share(pair.budget, 2), |pair| match pair.for_all_inputs().ok()? {
                     Verdict::Bounded(_) => complete(pair, pair.budget),
@@ -150,7 +151,7 @@ fn covers_every_run(pair: &Pair) -> Option<bool> {
 fn bounded(pair: &Pair) -> Verdict {
     let fewest = pair.visits[0].exceptions.values().copied().min();
     let has_others = || {
-        let loops = crate::analysis::loops::Loops::new(&crate::ir::Cfg::new(pair.source.function));
+        let loops = Loops::new(&Cfg::new(pair.source.function));
         loops.all.len() > pair.visits[0].exceptions.len()
     };
     let visits = fewest.filter(|_| !has_others()).unwrap_or(pair.visits[0].usual);
@@ -164,7 +165,7 @@ fn unreached(pair: &Pair) -> Option<Vec<String>> {
     let covered = !(sides[0].cut_off | sides[1].cut_off | sides[0].run.undefined);
     let mut open = Vec::new();
     for (function, encoded) in [pair.source.function, pair.target.function].into_iter().zip(&sides) {
-        let cfg = crate::ir::Cfg::new(function);
+        let cfg = Cfg::new(function);
         let named = cfg
             .order()
             .iter()

@@ -3,12 +3,14 @@
 //! The source may always go on with a value that refines its own. So a view stands in for the lane at the header,
 //! and has to refine the lane wherever a path arrives. Unlike an equation, this relates values that hold undef.
 
+use std::mem::{Discriminant, discriminant};
+
 use rustc_hash::FxHashMap;
 
 use super::Lane;
 use super::cut::{Carried, Half, LaneId};
 use crate::analysis::recurrence::Analysis;
-use crate::ir::{BlockId, DataLayout, Function, InstId, Type, Value};
+use crate::ir::{BlockId, Constant, DataLayout, Function, InstId, Op, Type, Value};
 use crate::num::Sign;
 use crate::semantics::Side;
 
@@ -51,13 +53,16 @@ impl<'d> Views<'_, 'd> {
                 source[id.phi].name.as_ref().filter(|name| !name.starts_with(|first: char| first.is_ascii_digit()));
             name.is_some() && name == self.target[twin.id.phi].name.as_ref()
         };
-        for demand in (0..3).rev() {
+        for demand in (0..5).rev() {
             for (position, id) in ids.iter().enumerate() {
                 let fits = |(index, twin): (usize, &Carried)| {
+                    let starts_alike = twin.arriving[0].bits.raw == given[position].bits.raw;
+                    let steps_alike = || update_of(source, id.phi) == update_of(self.target, twin.id.phi);
                     let is_likely = match demand {
-                        2 => is_named(id, twin),
-                        1 => twin.arriving[0].bits.raw == given[position].bits.raw,
-                        _ => true,
+                        4 => is_named(id, twin),
+                        3 => starts_alike && steps_alike(),
+                        2 => steps_alike(),
+                        _ => starts_alike || demand == 0,
                     };
                     let is_alike = twin.id.lane == id.lane && source[id.phi].ty == self.target[twin.id.phi].ty;
                     is_likely && is_alike && !twins.contains(&Some(index))
@@ -82,6 +87,13 @@ impl<'d> Views<'_, 'd> {
             View::Joined(id) => self.joined.get(&target.instance)?.iter().find(|(other, _)| *other == id)?.1,
         })
     }
+}
+
+/// The opcode and the constants of what computes a phi's next value from it.
+fn update_of(function: &Function, phi: InstId) -> Option<(Discriminant<Op>, Vec<&Constant>)> {
+    let mut incoming = function[phi].operands.iter().filter_map(Value::inst).map(|id| &function[id]);
+    let update = incoming.find(|inst| inst.operands.contains(&phi.into()))?;
+    Some((discriminant(&update.op), update.operands.iter().filter_map(Value::constant).collect()))
 }
 
 /// The function as if the loop gave, of each phi, the value before the last trip; and the scalars that follow the
