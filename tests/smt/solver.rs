@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use irproof::num::{Bits, Sign};
 use irproof::smt::{Answer, Budget, Method, Op, Stop, Symbol, Term, Terms, solve, solve_by, solve_forall, solve_plain};
 
+use itertools::Itertools;
+
 use crate::random::{Generator, effort, inputs, table};
 
 pub fn budget(milliseconds: u64) -> Budget {
@@ -111,6 +113,31 @@ fn wide_circuits_give_the_value() {
         let found = decide(Some(Method::Circuits), terms, goal, seed, 60_000);
         assert_eq!(found, Some(value.is_one() != (seed % 3 == 0)), "seed {seed}\n{}", terms.listing(goal));
     }
+}
+
+/// Random equations among a few words close cycles of every length. Any pattern of them fits five values.
+#[test]
+fn equations_among_words_agree_with_enumeration() {
+    let inputs: Vec<Vec<Bits>> =
+        (0..5).map(|count| (0..=count).map(|value| Bits::new(16, value))).multi_cartesian_product().collect();
+    let mut satisfiable = 0;
+    for seed in 0..effort(300) {
+        let (mut rng, mut terms) = (fastrand::Rng::with_seed(seed), Terms::plain());
+        let words: Vec<Term> = (0..5).map(|name| variable(&mut terms, name, 16)).collect();
+        let mut goal = terms.constant(Bits::one(1));
+        for _ in 0..14 {
+            let literals = [(); 2].map(|()| {
+                let equal = terms.apply(Op::Eq, &rng.choose_multiple(words.iter().copied(), 2));
+                if rng.bool() { equal } else { terms.apply(Op::Not, &[equal]) }
+            });
+            let either = terms.apply(Op::Or, &literals);
+            goal = terms.apply(Op::And, &[goal, either]);
+        }
+        let expected = table(&terms, goal, &inputs).iter().any(Bits::is_one);
+        assert_eq!(decide(Some(Method::Circuits), &terms, goal, seed, 60_000), Some(expected), "seed {seed}");
+        satisfiable += u64::from(expected);
+    }
+    assert!((effort(15)..effort(285)).contains(&satisfiable), "{satisfiable}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::distance::Distances;
 use super::order::Order;
 use super::sameness::Sameness;
 use super::softfloat;
+use super::transitivity::Equations;
 use super::words::{self, Word};
 use crate::num::{Bits, Sign};
 use crate::smt::build::build;
@@ -31,7 +32,8 @@ pub struct Blaster {
     choices: Choices,
     distances: Distances,
     sameness: Sameness,
-    /// The equations that have wires, but no lemma of sameness yet.
+    graph: Equations,
+    /// The equations that have wires, but no lemmas yet.
     equations: Vec<Term>,
     /// The costly operations that get their circuits at once.
     pub eager: FxHashSet<Term>,
@@ -54,6 +56,7 @@ impl Blaster {
             choices: Choices::default(),
             distances: Distances::new(&terms, all),
             sameness: Sameness::default(),
+            graph: Equations::default(),
             equations: Vec::new(),
             eager: FxHashSet::default(),
             veil: (0..).map(Symbol).find(|symbol| !used.contains(symbol)).expect("a symbol is unused"),
@@ -65,6 +68,7 @@ impl Blaster {
     pub fn clear(&mut self, budget: Budget) {
         self.circuit = Circuit::new(budget);
         self.words.clear();
+        self.graph = Equations::default();
     }
 
     pub fn veiled(&mut self, term: Term) -> Term {
@@ -98,6 +102,9 @@ impl Blaster {
         let args = t.node(term).args.clone();
         let (a, b) = (args[0], args[args.len() - 1]);
         match op {
+            Op::Extract { width: 1, .. } if matches!(t.op(a), Some(Op::Add | Op::Sub)) => {
+                self.choices.define(t, term).or_else(|| self.distances.define(t, term))
+            }
             Op::Eq | Op::Less(_) | Op::FIs(..) if let Some(choice) = self.choices.define(t, term) => Some(choice),
             Op::Eq | Op::Less(_) => self.distances.define(t, term),
             Op::Div(Sign::Signed) => Some(build!(t, neg_if(signs_differ(a, b), div((Sign::Unsigned), abs(a), abs(b))))),
@@ -178,6 +185,9 @@ impl Blaster {
             let View::Binary(_, a, b) = self.terms.view(equation) else { continue };
             if self.terms.is_const(b) {
                 continue;
+            }
+            if !self.definitions.contains_key(&equation) && self.terms.width(a) > 8 {
+                self.graph.add(&mut self.circuit, a, b, self.words[&equation][0]);
             }
             let same = self.sameness.condition(&mut self.terms, a, b);
             if !self.terms.is_zero(same) {

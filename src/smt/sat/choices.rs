@@ -15,7 +15,7 @@ use crate::smt::{Args, Op, Term, Terms};
 const MAX_LEAVES: usize = 8;
 const MAX_COMPARISONS: usize = 24;
 /// Narrower words are cheap enough bit by bit.
-const LEAST_WIDTH: u32 = 9;
+const LEAST_WIDTH: u32 = 8;
 
 /// The words that a term may be, each after its condition. Exactly one condition holds.
 type Leaves = Rc<[(Term, Term)]>;

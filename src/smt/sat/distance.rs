@@ -8,26 +8,40 @@ use rustc_hash::FxHashSet;
 use crate::num::Bits;
 use crate::num::Sign::Unsigned;
 use crate::smt::build::build;
-use crate::smt::term::View::Binary;
+use crate::smt::term::View::{Binary, Unary};
 use crate::smt::{Op, Term, Terms};
 
-/// The pairs of terms that are equated at some distance other than zero.
-pub struct Distances(FxHashSet<(Term, Term)>);
+pub struct Distances {
+    /// The pairs of terms that are equated at some distance other than zero.
+    apart: FxHashSet<(Term, Term)>,
+    /// The comparisons that have circuits of their own.
+    ordered: FxHashSet<(Op, Term, Term)>,
+}
 
 impl Distances {
     pub fn new(terms: &Terms, all: &[Term]) -> Distances {
         let distances = all.iter().filter_map(|&term| distance(terms, term));
-        Distances(distances.filter(|(_, distance)| !distance.is_zero()).map(|(pair, _)| pair).collect())
+        let apart = distances.filter(|(_, distance)| !distance.is_zero()).map(|(pair, _)| pair).collect();
+        Distances { apart, ordered: FxHashSet::default() }
     }
 
-    /// A term that equals `comparison`, and adds no constant.
+    /// A term that equals `comparison`, and shares more with other comparisons.
     pub fn define(&mut self, t: &mut Terms, comparison: Term) -> Option<Term> {
         match t.view(comparison) {
-            Binary(Op::Less(Unsigned), a, b) => less(t, a, b),
+            Binary(Op::Less(Unsigned), a, b) if let Some(tests) = less(t, a, b) => Some(tests),
+            Binary(op @ Op::Less(_), a, b) if a != b && self.ordered.contains(&(op, b, a)) => {
+                let (greater, equal) = (t.raw(op, &[b, a]), t.raw(Op::Eq, &[a.min(b), a.max(b)]));
+                Some(build!(t, not(or(greater, equal))))
+            }
+            Binary(op @ Op::Less(_), a, b) => {
+                self.ordered.insert((op, a, b));
+                None
+            }
+            Unary(Op::Extract { low, width: 1 }, sum) if low > 0 && low + 1 == t.width(sum) => sign_of_sum(t, sum),
             _ => {
                 let (pair, distance) = distance(t, comparison)?;
-                self.0.extend((!distance.is_zero()).then_some(pair));
-                self.0.contains(&pair).then(|| {
+                self.apart.extend((!distance.is_zero()).then_some(pair));
+                self.apart.contains(&pair).then(|| {
                     let sides = [t.raw(Op::Sub, &[pair.0, pair.1]), t.constant(distance)];
                     t.raw(Op::Eq, &sides)
                 })
@@ -65,6 +79,16 @@ fn less(t: &mut Terms, a: Term, b: Term) -> Option<Term> {
         }
         _ => None,
     }
+}
+
+/// The top bit of `x + k`, with the carry into it as a test of the bits below.
+fn sign_of_sum(t: &mut Terms, sum: Term) -> Option<Term> {
+    let ((x, offset), top) = (t.split_offset(sum), t.width(sum) - 1);
+    let (x, low) = (x?, Some(offset.extract(0, top)).filter(|low| !low.is_zero())?);
+    let [sign, rest] =
+        [Op::Extract { low: top, width: 1 }, Op::Extract { low: 0, width: top }].map(|op| t.raw(op, &[x]));
+    let stays = below(t, rest, &low.neg());
+    Some(build!(t, not_if((!offset.is_negative()), xor(sign, stays))))
 }
 
 fn below(t: &mut Terms, a: Term, bound: &Bits) -> Term {

@@ -17,6 +17,7 @@ mod sameness;
 mod softfloat;
 #[cfg(test)]
 mod tests;
+mod transitivity;
 mod words;
 
 use std::collections::hash_map::Entry;

@@ -209,12 +209,14 @@ fn circuits_give_the_value() {
 #[test]
 fn distances_give_the_value_of_comparisons() {
     let mut defined = 0;
-    for (op, i, j, has_base) in iproduct!([Op::Eq, Op::Less(Unsigned)], 0..16, 0..16, [true, false]) {
+    for (op, i, j, has_base) in
+        iproduct!([Op::Eq, Op::Less(Unsigned), Op::Extract { low: 3, width: 1 }], 0..16, 0..16, [true, false])
+    {
         let [i, j] = [i, j].map(|offset| Bits::new(4, offset));
         let define = |terms: &mut Terms, args: &[Term], _| {
             let [i, j] = [&i, &j].map(|offset| terms.constant(offset.clone()));
             let sides = [terms.add(args[0], i), if has_base { terms.add(args[1], j) } else { j }];
-            let comparison = terms.raw(op, &sides);
+            let comparison = terms.raw(op, &sides[..op.arity()]);
             let definition = Distances::new(terms, &[]).define(terms, comparison);
             defined += usize::from(definition.is_some());
             vec![comparison, definition.unwrap_or(comparison)]
@@ -223,7 +225,7 @@ fn distances_give_the_value_of_comparisons() {
             assert_eq!(values[0], values[1], "{op:?} on {input:?} plus {i:?} and {j:?}")
         });
     }
-    assert!(defined > 500, "{defined}");
+    assert!(defined > 1_000, "{defined}");
 }
 
 /// Diagrams go first, and decide circuits this small.
