@@ -65,7 +65,7 @@ fn bit_patterns(width: u32, all: &mut Vec<Scalar>) {
     if width.is_multiple_of(16) {
         unary("bswap", |digits| from_digits(digits.chunks(8).rev().flatten().copied()));
     }
-    all.push(Scalar::strict(call("clmul", 2, None), [width; 2], width, move |[a, b]| {
+    all.push(Scalar::strict(call("clmul.$m", 2, None), [width; 2], width, move |[a, b]| {
         Some((0..width).filter(|&index| b.get_bit(index)).fold(Integer::new(), |sum, index| sum ^ (a * power(index))))
     }));
 }

@@ -35,7 +35,7 @@ pub struct Type {
 pub struct Scalar {
     pub params: Vec<u32>,
     pub results: Vec<u32>,
-    /// `$a`, `$b` and `$c` stand for the operands' types, and `$r` for the result's.
+    /// `$a`, `$b` and `$c` stand for the operands' types, `$r` for the result's, and `$m` for it within a name.
     pub template: String,
     pub meaning: Meaning,
 }
@@ -170,6 +170,9 @@ impl Scalar {
         let instruction =
             typed.fold(self.template, |text, (ty, name)| text.replace(&format!("${name}"), &ty.to_string()));
         let operation = Operation { params, results, instruction, big_endian: false, meaning: self.meaning };
-        Operation { instruction: operation.instruction.replace("$r", &operation.result()), ..operation }
+        let mangled =
+            format!("{}i{}", lanes.map(|lanes| format!("v{lanes}")).unwrap_or_default(), operation.results[0].width);
+        let instruction = operation.instruction.replace("$r", &operation.result()).replace("$m", &mangled);
+        Operation { instruction, ..operation }
     }
 }
