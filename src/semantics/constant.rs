@@ -12,9 +12,10 @@ impl<D: Domain> Machine<'_, D> {
         let types = lane_types(constant.ty())?;
         Ok(match constant.kind() {
             ConstantKind::Bits(bits) => smallvec![Lane::defined(self.word(bits.clone()))],
-            ConstantKind::Zero => {
-                types.iter().map(|ty| if ty.is_pointer() { self.null() } else { self.zero(ty) }).collect()
-            }
+            ConstantKind::Zero => types
+                .iter()
+                .map(|ty| if ty.is_pointer() { self.in_space_of(ty, self.null()) } else { self.zero(ty) })
+                .collect(),
             ConstantKind::Undef => {
                 types.iter().map(|ty| Lane { bits: self.undef(self.width_of(ty)), ..self.zero(ty) }).collect()
             }
@@ -35,7 +36,7 @@ impl<D: Domain> Machine<'_, D> {
                 let types: Vec<&Type> = expression.operands.iter().map(Constant::ty).collect();
                 self.compute(&expression.op, expression.flags, constant.ty(), &types, &operands?)?
             }
-            ConstantKind::Global(name) => smallvec![self.global(name)?],
+            ConstantKind::Global(name) => smallvec![self.in_space_of(constant.ty(), self.global(name)?)],
             ConstantKind::Splat(_) | ConstantKind::Metadata(_) | ConstantKind::Other(_) => {
                 return Err(Unsupported::new(format_args!("the constant {constant}")));
             }

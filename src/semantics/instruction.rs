@@ -7,7 +7,7 @@ use super::call::is_hint;
 use super::float::FloatContext;
 use super::value::lane_types;
 use super::{Domain, Flow, Lane, Lanes, Machine, Unsupported};
-use crate::ir::{CastOp, Flags, Inst, InstId, Op, Type};
+use crate::ir::{CastOp, Flags, Inst, InstId, IntPredicate, Op, Type};
 use crate::num::Format;
 use crate::num::Sign::{Signed, Unsigned};
 use crate::smt;
@@ -24,6 +24,9 @@ impl<'a, D: Domain> Machine<'a, D> {
             return Ok(Flow::Next);
         }
         lane_types(&inst.ty)?;
+        if self.setting.has_other_spaces {
+            inst.operands.iter().try_for_each(|operand| self.require_plain_space(function.type_of(operand)))?;
+        }
         let count = if matches!(inst.op, Op::Phi | Op::LandingPad { .. }) { 0 } else { inst.operands.len() };
         let mut operands = (0..count).map(|position| self.operand(id, position)).collect::<Result<Vec<_>, _>>()?;
         let types: SmallVec<[&Type; 3]> =
@@ -54,7 +57,8 @@ impl<'a, D: Domain> Machine<'a, D> {
                 self.passed_through(inst.flags, &inst.ty, lanes)?
             }
             Op::Alloca { element, align, inalloca: false, swifterror: false } => {
-                smallvec![self.alloca(id, element, *align, operands.first().map(|count| count[0]))?]
+                let pointer = self.alloca(id, element, *align, operands.first().map(|count| count[0]))?;
+                smallvec![self.in_space_of(&inst.ty, pointer)]
             }
             Op::Store(access) if access.is_plain() => {
                 self.keep_invariant(inst, 1, operands[1][0], &operands[0]);
@@ -105,10 +109,12 @@ impl<'a, D: Domain> Machine<'a, D> {
             Op::Binary(op) => self.each_lane(operands, |machine, x| machine.binary(*op, flags, x[0], x[1])),
             Op::ICmp(predicate) if types[0].is_pointer() => self.each_lane(operands, |machine, x| {
                 machine.compare_pointers(predicate.sign().is_some(), x[0], x[1]);
-                machine.icmp(*predicate, flags, x[0], x[1])
+                let (lane, are_apart) = (machine.icmp(*predicate, flags, x[0], x[1]), machine.keeps_apart(x[0], x[1]));
+                Lane { bits: are_apart.select(machine.truth(*predicate == IntPredicate::Ne), lane.bits), ..lane }
             }),
             Op::GetElementPtr(element) => {
                 let mut lanes = self.each_lane::<_, Result<Lanes<D>, _>>(operands, |machine, x| {
+                    machine.require_plain_space(ty)?;
                     machine.element_pointer(element, flags, x)
                 })?;
                 self.separate(&mut lanes[1..]);
@@ -191,10 +197,9 @@ impl<'a, D: Domain> Machine<'a, D> {
             CastOp::UiToFp => Lane::of(a.bits.unary(smt::Op::IntToFloat(Unsigned, format_of(to))), &[a]),
             CastOp::SiToFp => Lane::of(a.bits.unary(smt::Op::IntToFloat(Signed, format_of(to))), &[a]),
             CastOp::PtrToInt | CastOp::PtrToAddr => self.pointer_to_int(a, width, op == CastOp::PtrToInt),
-            CastOp::IntToPtr => self.int_to_pointer(a),
-            CastOp::BitCast | CastOp::AddrSpaceCast => {
-                return Err(Unsupported::new(format_args!("the instruction {op}")));
-            }
+            CastOp::IntToPtr => self.int_to_pointer(Lane { bits: a.bits.resize(Unsigned, width), ..a }),
+            CastOp::AddrSpaceCast => self.change_space(a, from.scalar(), to.scalar()),
+            CastOp::BitCast => unreachable!("it casts a whole value, not a lane"),
         })
     }
 }

@@ -57,7 +57,7 @@ impl<'a, D: Domain> Machine<'a, D> {
             memory: Memory::new(
                 domain,
                 layout.pointer_width(0),
-                side.function.attrs.function.has("null_pointer_is_valid"),
+                side.function.attrs.function.has("null_pointer_is_valid") || setting.has_other_spaces,
             ),
             setting,
             module: side.module,
@@ -73,6 +73,7 @@ impl<'a, D: Domain> Machine<'a, D> {
             site: site.at(1),
             sites_used: 0,
         };
+        machine.approximate_if(machine.truth(setting.has_other_spaces), "address spaces are modelled as one");
         machine.receive_arguments().map_err(|unsupported| unsupported.at(side.function.span))?;
         Ok(machine)
     }
@@ -204,7 +205,10 @@ impl<'a, D: Domain> Machine<'a, D> {
 
     /// The bits of a lane of this type.
     pub(super) fn width_of(&self, scalar: &Type) -> u32 {
-        scalar.scalar_width().unwrap_or_else(|| self.layout.pointer_width(0))
+        match scalar.scalar() {
+            Type::Ptr(space) => self.layout.pointer_width(*space),
+            other => other.scalar_width().unwrap_or(self.memory.address_width),
+        }
     }
 
     pub(super) fn input(&self, input: Input, arguments: &[Word<D>], width: u32) -> Word<D> {

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::memory::Space;
+use super::memory::{Space, hidden_allocations};
 use super::{Role, Side};
 use crate::ir::{
     Attr, Attrs, Callee, Constant, ConstantKind, DataLayout, Function, Global, InstId, Module, Name, Op, Type, Value,
@@ -13,10 +13,14 @@ pub struct Setting {
     pub(super) globals: IndexMap<Name, GlobalBlock, FxBuildHasher>,
     /// By [`Role`]: a number for each instruction that may allocate, shared with its twin on the other side.
     allocations: [FxHashMap<InstId, Allocation>; 2],
+    /// The source's allocations whose address it only compares.
+    pub(super) hidden: Vec<InstId>,
     /// By parameter: whether it points to a block of its own, which nothing else can reach.
     pub exclusive: Vec<bool>,
     /// By parameter: whether the source says that it stays dereferenceable.
     pub(super) lasting: Vec<bool>,
+    /// Whether a pointer lies in another address space than zero, where null may be valid.
+    pub(super) has_other_spaces: bool,
     /// Whether a call of a function that the module defines runs its body.
     pub(super) inlines: bool,
     /// Whether there is such a call.
@@ -74,12 +78,16 @@ impl Setting {
             lasting: params()
                 .map(|(attrs, _)| attrs.iter().any(|attr| matches!(attr, Attr::Dereferenceable(_) | Attr::Typed(..))))
                 .collect(),
+            hidden: hidden_allocations(source.function),
+            has_other_spaces: false,
             inlines: false,
             has_bodies: false,
             redefined: None,
         };
         for side in [source, target] {
+            setting.has_other_spaces |= uses_other_spaces(side.function);
             for name in references(side) {
+                setting.has_other_spaces |= side.module.functions.get(name).is_some_and(uses_other_spaces);
                 setting.has_bodies |= side.module.functions.get(name).is_some_and(|callee| !callee.is_declaration());
                 setting.add_global(name, source.module, target.module, side.module);
             }
@@ -126,6 +134,12 @@ impl Setting {
     pub(super) fn allocation(&self, role: Role, inst: InstId) -> Option<Allocation> {
         self.allocations[role as usize].get(&inst).copied()
     }
+}
+
+fn uses_other_spaces(function: &Function) -> bool {
+    let operands = function.inst_ids().flat_map(|id| &function[id].operands).map(|operand| function.type_of(operand));
+    let mut types = operands.chain(function.params.iter().map(|param| &param.ty));
+    types.any(|ty| matches!(ty.scalar(), Type::Ptr(1..)))
 }
 
 /// The globals and functions that a run may meet.

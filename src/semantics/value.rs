@@ -126,7 +126,7 @@ pub fn lane_count(ty: &Type) -> u64 {
 pub fn lane_types(ty: &Type) -> Result<SmallVec<[&Type; 2]>, Unsupported> {
     fn push<'a>(ty: &'a Type, into: &mut SmallVec<[&'a Type; 2]>) -> Result<(), Unsupported> {
         match ty {
-            Type::Int(_) | Type::Float(_) | Type::Ptr(0) => into.push(ty),
+            Type::Int(_) | Type::Float(_) | Type::Ptr(_) => into.push(ty),
             _ if lane_count(ty) == 0 => {}
             _ => {
                 let count = ty.element_count().ok_or_else(|| Unsupported::new(format_args!("the type {ty}")))?;

@@ -101,6 +101,7 @@ impl<D: Domain> Machine<'_, D> {
         let reached = self.reached;
         self.reached &= when;
         let pointer = self.defined(pointer, "an access through an undef or poison pointer");
+        let pointer = self.in_space_of(&Type::PTR, pointer);
         let (block, writes) = (pointer.block(), how == ir::Access::WRITE);
         self.undefined_if(!self.is_aligned(pointer.bits, align), "a misaligned access");
         self.reached &= !size.is(0);
@@ -249,7 +250,7 @@ impl<D: Domain> Machine<'_, D> {
             // LangRef does not say what a mask lane that is undef or poison does.
             self.approximate_if(self.truth(enabled.varies()) | enabled.poison, "a mask lane is undef or poison");
             let enabled = self.freeze(Lanes::from_elem(enabled, 1))[0].bits;
-            let at = Lane { bits: pointer.bits + self.memory.size_word(index * stride), ..pointer };
+            let at = Lane { bits: pointer.bits + pointer.bits.number(index * stride), ..pointer };
             let align = Some(1 << (align | (index * stride)).trailing_zeros());
             if inst.ty == Type::Void {
                 self.store(enabled, at, element, &[lane], align)?;
@@ -263,6 +264,7 @@ impl<D: Domain> Machine<'_, D> {
     /// An answer that `llvm.objectsize` may give: the bytes that are left, or that it does not know.
     pub(in crate::semantics) fn object_size(&mut self, pointer: Lane<D>, wants_least: Word<D>, width: u32) -> Lane<D> {
         self.approximate_if(self.truth(true), "llvm.objectsize depends on what the optimizer knows");
+        let pointer = self.in_space_of(&Type::PTR, pointer);
         let (block, zero) = (pointer.block(), pointer.bits.number(0));
         let left = self
             .memory

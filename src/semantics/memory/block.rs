@@ -112,6 +112,8 @@ impl<D: Domain> Memory<D> {
 
     /// Whether the `size` bytes at the address lie within the block.
     pub(in crate::semantics) fn contains(&self, block: Word<D>, address: Word<D>, size: Word<D>) -> Word<D> {
+        let address = address.resize(Sign::Unsigned, self.address_width);
+        let size = size.resize(Sign::Unsigned, self.address_width);
         let known = |object: &Object<D>| {
             let within = size.at_most(object.size) & (address - object.start).at_most(object.size - size);
             (object.is_exact || within.always()).then_some(within)
@@ -202,6 +204,7 @@ impl<D: Domain> Memory<D> {
 
     /// The block that an integer points into.
     pub fn block_at(&self, address: Word<D>) -> Word<D> {
+        let address = address.resize(Sign::Unsigned, self.address_width);
         let shared = self.input(Input::BlockAt, &[address], Space::INDEX_WIDTH).resize(Sign::Unsigned, BLOCK_WIDTH);
         if self.null_is_valid { shared } else { address.is(0).select(shared.number(0), shared) }
     }

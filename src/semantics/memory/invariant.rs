@@ -1,6 +1,6 @@
 //! `!invariant.load` and `!invariant.group`, as far as later accesses of the same place show them broken.
 
-use crate::ir::{Inst, Value};
+use crate::ir::{Inst, Type, Value};
 use crate::semantics::{Domain, Lane, Machine, Word};
 
 /// How many promises are kept, so that a long run stays linear.
@@ -32,7 +32,7 @@ impl<D: Domain> Machine<'_, D> {
         {
             return;
         }
-        let mut is_broken = self.truth(false);
+        let (mut is_broken, pointer) = (self.truth(false), self.in_space_of(&Type::PTR, pointer));
         for earlier in &self.memory.invariants {
             let widths = |lanes: &[Lane<D>]| lanes.iter().map(|lane| lane.bits.width()).collect::<Vec<_>>();
             if (earlier.group.is_none() || earlier.group == group) && widths(&earlier.lanes) == widths(lanes) {

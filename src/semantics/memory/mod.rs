@@ -9,6 +9,7 @@ mod block;
 mod bytes;
 mod contents;
 mod escape;
+mod hidden;
 mod invariant;
 mod pointer;
 mod resume;
@@ -22,6 +23,7 @@ pub(super) use block::Object;
 pub use contents::Place;
 pub use contents::Reach;
 pub(super) use contents::{Change, Fill};
+pub(super) use hidden::hidden_allocations;
 pub use resume::Changes;
 use rustc_hash::FxHashMap;
 

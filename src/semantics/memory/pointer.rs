@@ -4,7 +4,7 @@ use super::{Kind, Object, Place, Space};
 use crate::ir::{Flags, Name, Type};
 use crate::num::Sign::{Signed, Unsigned};
 use crate::semantics::setting::fixed_contents;
-use crate::semantics::{Domain, Lane, Machine, Unsupported, Word};
+use crate::semantics::{Domain, Input, Lane, Machine, Unsupported, Word, digest};
 use crate::smt::Op;
 
 /// The most bytes of a constant global that are modelled.
@@ -14,6 +14,33 @@ impl<D: Domain> Machine<'_, D> {
     pub(in crate::semantics) fn null(&self) -> Lane<D> {
         let zero = self.memory.size_word(0);
         self.memory.pointer(self.memory.block_at(zero), zero)
+    }
+
+    /// The pointer with as many bits as the type has. All address spaces lie within the first.
+    pub(in crate::semantics) fn in_space_of(&self, ty: &Type, pointer: Lane<D>) -> Lane<D> {
+        Lane { bits: pointer.bits.resize(Unsigned, self.width_of(ty)), ..pointer }
+    }
+
+    pub(in crate::semantics) fn require_plain_space(&self, ty: &Type) -> Result<(), Unsupported> {
+        let &Type::Ptr(space) = ty.scalar() else { return Ok(()) };
+        match self.layout.pointer_width(space) {
+            width if width > self.memory.address_width => {
+                Err(Unsupported::new("a pointer wider than those of address space 0"))
+            }
+            width if width != self.layout.index_width(space) => {
+                Err(Unsupported::new("an index that is narrower than a pointer"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// `addrspacecast`. A pointer into an object keeps its place there; any other address becomes what the target likes.
+    pub(in crate::semantics) fn change_space(&self, pointer: Lane<D>, from: &Type, to: &Type) -> Lane<D> {
+        self.approximate_if(self.truth(true), "address spaces are modelled as one");
+        let (key, width) = (digest((from, to)), self.width_of(to));
+        let null = self.input(Input::Function(key), &[], width);
+        let shift = self.input(Input::Function(key), &[pointer.block()], width);
+        Lane { bits: pointer.bits.is(0).select(null, pointer.bits.resize(Unsigned, width) + shift), ..pointer }
     }
 
     /// Makes every global of the pair an object, so that all paths and both sides see the same ones.
@@ -69,10 +96,7 @@ impl<D: Domain> Machine<'_, D> {
         flags: Flags,
         operands: &[Lane<D>],
     ) -> Result<Lane<D>, Unsupported> {
-        let (base, width) = (operands[0], self.memory.address_width);
-        if self.layout.index_width(0) != width {
-            return Err(Unsupported::new("an index that is narrower than a pointer"));
-        }
+        let (base, width) = (operands[0], operands[0].bits.width());
         // Within one object, to add without unsigned wrapping is to move forward.
         let (in_bounds, only_forward) = (flags.contains(Flags::INBOUNDS), flags.contains(Flags::INBOUNDS | Flags::NUW));
         let unsigned = flags.contains(Flags::NUW) && !only_forward;
@@ -91,7 +115,7 @@ impl<D: Domain> Machine<'_, D> {
                         index.known_u64().filter(|&field| field < body.fields.len() as u64).ok_or_else(unsized_type)?
                             as usize;
                     ty = &body.fields[field];
-                    self.memory.size_word(self.layout.field_offset(body, field))
+                    zero.number(self.layout.field_offset(body, field))
                 }
                 _ => {
                     // The lanes of a vector have no padding between them.
@@ -99,7 +123,7 @@ impl<D: Domain> Machine<'_, D> {
                     ty = if position > 0 { ty.element(0).ok_or_else(unsized_type)? } else { ty };
                     let (scaled, stride) = (
                         index.resize(Signed, width),
-                        self.memory.size_word(
+                        zero.number(
                             if is_packed { self.layout.store_size(ty) } else { self.layout.alloc_size(ty) }
                                 .ok_or_else(unsized_type)?,
                         ),
@@ -119,10 +143,11 @@ impl<D: Domain> Machine<'_, D> {
             if unsigned {
                 wraps |= address.binary(Op::AddOverflows(Unsigned), offset);
             }
-            // An address that stays within one object does not wrap.
+            // An address that stays within one object does not wrap, unless it is narrower than the objects.
             if in_bounds && !offset.never() {
                 outside |= !inside(next);
-            } else if signed {
+            }
+            if signed && (!in_bounds || width < self.memory.address_width) {
                 wraps |= offset.negative().select(address.below(next), next.below(address));
             }
             moves |= !index.is(0);
@@ -162,7 +187,7 @@ impl<D: Domain> Machine<'_, D> {
     }
 
     pub(in crate::semantics) fn int_to_pointer(&self, number: Lane<D>) -> Lane<D> {
-        let address = number.bits.resize(Unsigned, self.memory.address_width);
+        let address = number.bits;
         self.approximate_if(!address.is(0) & !number.poison, "inttoptr may take the provenance of any exposed object");
         // Unlike a shared block, an exposed one is known by its place.
         let block = self
