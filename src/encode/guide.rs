@@ -79,16 +79,31 @@ impl Guide {
 
     fn like_path(&mut self, domain: &Symbolic, reached: Term) -> Option<Term> {
         let (ours, samples) = (domain.literals(reached), &mut self.samples);
-        let mut truth =
-            |a: &BTreeSet<Term>, b| a.difference(b).fold(u32::MAX, |all, &next| all & samples.truth(domain, next));
-        let alike = self.paths.iter().filter(|(_, (theirs, _))| truth(&ours, theirs) == truth(theirs, &ours));
-        let nearest =
-            alike.k_smallest_by_key(MOST_CANDIDATES, |(_, (theirs, _))| ours.symmetric_difference(theirs).count());
-        let nearest: Vec<_> = nearest.map(|(&path, (theirs, undefined))| (path, theirs.clone(), *undefined)).collect();
-        nearest.into_iter().find_map(|(path, theirs, undefined)| {
+        let ranked = self.paths.iter().filter_map(|(&path, (theirs, _))| {
+            let mut truth =
+                |a: &BTreeSet<Term>, b| a.difference(b).fold(u32::MAX, |all, &next| all & samples.truth(domain, next));
+            // Few samples take a long path, so the parts in which the two differ are compared too.
+            let parts_differ = truth(&ours, theirs) != truth(theirs, &ours);
+            let distance = ours.symmetric_difference(theirs).count() + 4 * usize::from(parts_differ);
+            (samples.difference(domain, reached, path) == 0).then_some((distance, path))
+        });
+        let mut candidates: Vec<Term> = ranked.k_smallest(16 * MOST_CANDIDATES).map(|(_, path)| path).collect();
+        for _ in 0..2 * MOST_CANDIDATES {
+            let path = (!candidates.is_empty()).then(|| candidates.remove(0))?;
+            let (theirs, undefined) = self.paths[&path].clone();
             let differ = domain.all(ours.difference(&theirs)) ^ domain.all(theirs.difference(&ours));
-            self.never(differ, domain.all(ours.intersection(&theirs)), undefined).then_some(path)
-        })
+            match self.solve(differ, domain.all(ours.intersection(&theirs)), undefined) {
+                Answer::Unsat => return Some(path),
+                Answer::Unknown(_) => {}
+                Answer::Sat(model) => {
+                    let mut values =
+                        model.evaluate(&domain.terms(), &[&[reached], &candidates[..]].concat()).into_iter();
+                    let wanted = values.next();
+                    candidates.retain(|_| values.next() == wanted);
+                }
+            }
+        }
+        None
     }
 
     pub fn value(&mut self, domain: &Symbolic, reached: Term, undefined: Term, words: &mut [Term]) {
@@ -126,20 +141,20 @@ impl Guide {
         nearest.into_iter().find_map(|(_, theirs, undefined)| {
             let others = ours.iter().zip(&theirs).step_by(2).map(|(&a, &b)| word(a).differs(word(b)));
             let differs = !word(theirs[1]) & others.fold(word(ours[1]), |any, next| any | next);
-            self.never(differs, word(reached), undefined).then_some(theirs)
+            (self.solve(differs, word(reached), undefined) == Answer::Unsat).then_some(theirs)
         })
     }
 
-    /// Whether the condition is false on every defined run that takes the path. Most need neither to show it.
-    fn never<'d>(&mut self, condition: Word<&'d Symbolic>, path: Word<&'d Symbolic>, undefined: Term) -> bool {
+    /// Whether the condition can hold on a defined run that takes the path. Most need neither to show that it cannot.
+    fn solve<'d>(&mut self, condition: Word<&'d Symbolic>, path: Word<&'d Symbolic>, undefined: Term) -> Answer {
         let goals = [condition, condition & path, condition & path & !condition.with(undefined)];
-        let mut answers = goals.into_iter().dedup_by(|a, b| a.raw == b.raw).map(|goal| {
+        let answers = goals.into_iter().dedup_by(|a, b| a.raw == b.raw).map(|goal| {
             let budget = Budget { deadline: self.budget.deadline.min(Instant::now() + self.slice), ..self.budget };
             smt::solve(&mut goal.domain.terms_mut(), goal.raw, &budget)
         });
-        let holds = answers.find(|answer| !matches!(answer, Answer::Sat(_))) == Some(Answer::Unsat);
-        self.patience = if holds { self.patience + 1 } else { self.patience.saturating_sub(1) };
+        let answer = answers.find_or_last(|answer| !matches!(answer, Answer::Sat(_))).expect("there is a goal");
+        self.patience = if answer == Answer::Unsat { self.patience + 1 } else { self.patience.saturating_sub(1) };
         self.patience *= u32::from(Instant::now() < self.budget.deadline);
-        holds
+        answer
     }
 }

@@ -5,6 +5,7 @@
 //! so turns a graph into a tree of exponential size.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use indexmap::{IndexMap, IndexSet};
@@ -16,7 +17,8 @@ use super::decide::Pair;
 use super::{Options, Side, Verdict};
 use crate::encode::{Samples, Scope, Symbolic};
 use crate::ir::{
-    Attr, Attrs, BinaryOp, Callee, CastOp, Cfg, Function, Inst, InstId, Metadata, Name, Op, Param, Type, Value,
+    Attr, Attrs, BinaryOp, Callee, CastOp, Cfg, Flags, Function, Inst, InstId, Intrinsic, Metadata, Name, Op, Param,
+    Type, Value,
 };
 
 use crate::semantics::{Lanes, Role, digest};
@@ -31,6 +33,13 @@ const MOST_CANDIDATES: usize = 3;
 const LARGEST_REWRITE: usize = 16;
 const MOST_CONTEXT: usize = 3;
 
+/// Which uses of a value a rewrite is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    All,
+    Operand { is_result: bool },
+}
+
 struct Congruence<'p, 'a> {
     pair: &'p Pair<'a>,
     source: &'a Function,
@@ -42,6 +51,8 @@ struct Congruence<'p, 'a> {
     is_large: bool,
     /// For each instruction of each side, a digest of its bits on a few inputs.
     prints: OnceCell<Option<[Vec<u64>; 2]>>,
+    /// Of the source's instructions.
+    uses: OnceCell<HashMap<InstId, usize>>,
     /// The pairs of metadata nodes that were compared and found equal, or are being compared.
     equal_nodes: RefCell<FxHashSet<(u32, u32)>>,
 }
@@ -55,6 +66,10 @@ pub fn holds(pair: &Pair) -> bool {
     {
         return false;
     }
+    // Moved into a loop, such an instruction would choose anew on each trip.
+    if Cfg::new(target).has_cycle() && target.inst_ids().any(|id| is_pure(&target[id]) && chooses(&target[id])) {
+        return false;
+    }
     let mut congruence = Congruence {
         pair,
         source,
@@ -63,6 +78,7 @@ pub fn holds(pair: &Pair) -> bool {
         deadline: now + pair.budget.deadline.saturating_duration_since(now) / 2,
         is_large: source.insts.len() >= FEWEST_INSTRUCTIONS || reads(source).max(reads(target)) >= FEWEST_READS,
         prints: OnceCell::new(),
+        uses: OnceCell::new(),
         equal_nodes: RefCell::default(),
     };
     congruence.prove().is_some()
@@ -88,6 +104,7 @@ fn reads(function: &Function) -> u64 {
 
 /// Whether its result follows from its operands alone, and it is never undefined.
 fn is_pure(inst: &Inst) -> bool {
+    use Intrinsic::{SDivFix, SDivFixSat, SMulFix, UDivFix, UDivFixSat, UMulFix};
     use Op::*;
     match &inst.op {
         Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem) => false,
@@ -96,7 +113,10 @@ fn is_pure(inst: &Inst) -> bool {
         ExtractElement | InsertElement | Shuffle(_) | ExtractValue(_) | InsertValue(_) => true,
         Call(call) => {
             let mut attrs = call.attrs.params.iter().chain([&call.attrs.result]);
-            inst.op.intrinsic().is_some()
+            inst.op.intrinsic().is_some_and(|intrinsic| {
+                !matches!(intrinsic, SMulFix | UMulFix | SDivFix | UDivFix | SDivFixSat | UDivFixSat)
+            }) && call.bundles.is_empty()
+                && !call.attrs.function.has("noreturn")
                 && inst.ty != Type::Void
                 && inst.attachment("noundef").is_none()
                 && !call.ty.params.iter().any(Type::is_pointer)
@@ -104,6 +124,17 @@ fn is_pure(inst: &Inst) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether it may give several results for one set of operands. All its uses then see the same.
+fn chooses(inst: &Inst) -> bool {
+    let is_over_floats = inst.op.call().is_some_and(|call| call.ty.params.iter().any(Type::is_floating));
+    let may_round =
+        matches!(inst.op.intrinsic(), Some(Intrinsic::IsConstant | Intrinsic::SMulFixSat | Intrinsic::UMulFixSat));
+    matches!(inst.op, Op::Float(_) | Op::Cast(CastOp::FpTrunc | CastOp::FpExt))
+        || inst.flags.contains(Flags::NSZ)
+        || is_over_floats
+        || may_round
 }
 
 impl Congruence<'_, '_> {
@@ -124,7 +155,9 @@ impl Congruence<'_, '_> {
             let is_result = source[old].op == Op::Ret;
             source[old].operands.iter().zip(&target[new].operands).all(|(old, new)| {
                 self.image(old).as_ref() == Some(new) && (keeps_result || !is_result)
-                    || self.is_large && self.may_be_equal(old, new) && self.is_rewritten_to(old, new, is_result)
+                    || self.is_large
+                        && self.may_be_equal(old, new)
+                        && self.is_rewritten_to(old, new, Use::Operand { is_result })
             })
         };
         effects.iter().all(is_refined).then_some(())
@@ -222,7 +255,7 @@ impl Congruence<'_, '_> {
                 near.retain(|&new| target[new].ty == inst.ty);
                 near.sort_by_key(|new| new.0.abs_diff(latest + 1));
                 let mut near = near.into_iter().take(MOST_CANDIDATES).map(Value::Inst);
-                near.find(|new| self.is_rewritten_to(&id.into(), new, false))
+                near.find(|new| self.is_rewritten_to(&id.into(), new, Use::All))
             });
             misses = if image.is_some() { 0 } else { misses + 1 };
             (misses < 8 * LARGEST_REWRITE && Instant::now() < self.deadline).then_some(())?;
@@ -243,16 +276,21 @@ impl Congruence<'_, '_> {
     }
 
     /// Whether `new` refines `old` by a rewrite of a few instructions, whatever their operands hold.
-    fn is_rewritten_to(&self, old: &Value, new: &Value, is_result: bool) -> bool {
+    fn is_rewritten_to(&self, old: &Value, new: &Value, uses: Use) -> bool {
         let mut inner: FxHashSet<InstId> = old.inst().filter(|&id| is_pure(&self.source[id])).into_iter().collect();
         for _ in 0..=MOST_CONTEXT {
             let Some(before) = Cone::of(self.source, old, |id| inner.contains(&id) || !self.images.contains_key(&id))
             else {
                 return false;
             };
+            if self.shares_a_choice(&before, uses) {
+                return false;
+            }
             let given: IndexSet<Value> = before.leaves.iter().filter_map(|leaf| self.image(leaf)).collect();
             let after = Cone::of(self.target, new, |id| !given.contains(&Value::Inst(id)));
-            if after.is_some_and(|after| self.refines([&before, &after], given, is_result)) {
+            if after
+                .is_some_and(|after| self.refines([&before, &after], given, uses == Use::Operand { is_result: true }))
+            {
                 return true;
             }
             let count = inner.len();
@@ -262,6 +300,23 @@ impl Congruence<'_, '_> {
             }
         }
         false
+    }
+
+    /// Whether a choice in the cone may show at a use that the rewrite leaves, which could want another.
+    fn shares_a_choice(&self, cone: &Cone, uses: Use) -> bool {
+        let count = |ids: &mut dyn Iterator<Item = InstId>| {
+            ids.flat_map(|id| &self.source[id].operands).filter_map(Value::inst).counts()
+        };
+        let is_shared =
+            |all: &HashMap<InstId, usize>, inside: &HashMap<InstId, usize>, id: &InstId| match inside.get(id) {
+                Some(&inside) => all[id] > inside,
+                None => uses != Use::All && all[id] > 1,
+            };
+        cone.insts.iter().any(|&id| chooses(&self.source[id])) && {
+            let (all, inside) =
+                (self.uses.get_or_init(|| count(&mut self.source.inst_ids())), count(&mut cone.insts.iter().copied()));
+            cone.insts.iter().any(|id| is_shared(all, &inside, id))
+        }
     }
 
     /// Checks the two cones as functions of the target's values that they start from.

@@ -110,7 +110,7 @@ fn doubt<'d, 'i>(
         .then_some("an indirect call is not held to its callee's attributes")
 }
 
-pub fn inputs_of(problem: &Problem, function: &Function, mut model: Model) -> Inputs {
+pub fn inputs_of(problem: &Problem, setting: &Setting, function: &Function, mut model: Model) -> Inputs {
     let (terms, inputs) = (problem.domain.terms(), problem.domain.inputs());
     // The interpreter has its own defaults, so it must be told even the values that the solver left at zero.
     let roots: Vec<_> =
@@ -130,7 +130,10 @@ pub fn inputs_of(problem: &Problem, function: &Function, mut model: Model) -> In
         let bits = given[&Input::Argument(index, lane)].clone();
         let reads = members.get(&Input::Argument(index, lane)).map(|reads| model.evaluate(&terms, reads));
         let reads: Vec<Bits> = reads.unwrap_or_default().into_iter().unique().collect();
-        let block = given.get(&Input::ArgumentBlock(index, lane)).and_then(Bits::to_u64).unwrap_or(0) as u32;
+        let block = match setting.exclusive[index as usize] {
+            true => Space::Exclusive.block(index),
+            false => given.get(&Input::ArgumentBlock(index, lane)).and_then(Bits::to_u64).unwrap_or(0) as u32,
+        };
         match given.get(&Input::ArgumentPoison(index, lane)) {
             Some(poison) if poison.is_one() => Scalar::Poison,
             _ if reads.len() > 1 => Scalar::OneOf(reads),

@@ -15,7 +15,7 @@ use crate::interp::{Inputs, Limits, Scalar};
 use crate::ir::{Cfg, Flags, Op};
 use crate::num::Bits;
 use crate::semantics::{Input, Role, Setting};
-use crate::smt::{Budget, Terms};
+use crate::smt::{Budget, Stop, Terms};
 
 pub const REPLAY: Limits = Limits { steps: 2_000_000, recorded: 500 };
 
@@ -106,7 +106,12 @@ impl<'a> Pair<'a> {
         }
         let undef_arguments: Vec<bool> =
             self.source.function.attrs.params.iter().map(|it| !it.has("noundef")).collect();
-        Ok(self.with_undef(Scope { undef_arguments, ..plain })?.unwrap_or(verdict))
+        match self.with_undef(Scope { undef_arguments, ..plain }) {
+            Err(Failure::Stopped(stop @ (Stop::Timeout | Stop::Memory))) if matches!(verdict, Verdict::Proved(_)) => {
+                Ok(Verdict::Unknown(StopReason::OnUndef(if stop == Stop::Timeout { "time" } else { "memory" })))
+            }
+            found => Ok(found?.unwrap_or(verdict)),
+        }
     }
 
     /// Whether the source is defined on some input, within the visits that are encoded.
@@ -194,7 +199,7 @@ impl<'a> Pair<'a> {
                 Finding::Undecided => approximation("the source may need to know how undef is read before it chooses"),
                 Finding::Fails(model) => {
                     let is_inexact = search.may_choose_inexactly(&model).map_err(Failure::Stopped)?;
-                    let inputs = inputs_of(problem, self.source.function, model);
+                    let inputs = inputs_of(problem, &self.setting, self.source.function, model);
                     match compare(&self.setting, self.source, self.target, &inputs, REPLAY)?.difference {
                         Some(found) if is_inexact && found.source.approximation.is_none() => {
                             approximation("the source may choose a run that has no exact model")

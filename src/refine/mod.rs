@@ -32,7 +32,7 @@ pub struct Options {
     pub timeout: Duration,
     /// Bytes for one pair.
     pub memory: u64,
-    /// Whether arguments and memory may hold undef.
+    /// Whether arguments may hold undef.
     pub undef_inputs: bool,
     /// Whether arguments and memory may hold poison.
     pub poison_inputs: bool,

@@ -246,13 +246,15 @@ impl<'r, D: Domain> Observer<'r, D> {
                 self.lanes(Obligation::Memory, when, key, &[expected], &[actual]);
             }
         }
-        for (index, (mut at, size)) in writes.into_iter().enumerate() {
+        for (index, (written, size)) in writes.into_iter().enumerate() {
+            // A write that is not reached need not be aligned.
+            let mut at = Place { align: 1, ..written };
             let (mut when, mut count) = (matters(at.block), size as usize);
             if size > MOST_BYTES_LISTED {
                 let offset = probe(self.source, 1).address.extract(0, (size.ilog2() + 1).min(at.address.width()));
                 let offset = offset.resize(Sign::Unsigned, at.address.width());
                 (when, count) = (when & offset.below(offset.number(size)), 1);
-                at = Place { address: at.address + offset, align: 1, ..at };
+                at.address = at.address + offset;
             }
             // Each of the source's bytes reads undef for itself. The target's sites must be the same in a replay.
             let keys = [digest((key, "written", index)), digest((key, "written"))];

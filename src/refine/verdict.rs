@@ -30,6 +30,8 @@ pub enum StopReason {
     Timeout,
     #[error("out of memory; try a larger --memory")]
     Memory,
+    #[error("out of {0} on undef arguments, having proved the rest; try noundef or --disable-undef-input")]
+    OnUndef(&'static str),
     #[error("{0}")]
     Approximation(String),
     #[error("the checker failed: {0}")]
