@@ -1,5 +1,6 @@
 //! Rewrites the source toward the target, as far as its flags license.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Kind, Node, NodeId};
@@ -27,6 +28,8 @@ pub struct Findings {
     pub gained: Flags,
     /// Whether the target has every operation of the source that has a rewrite flag.
     pub keeps_all: bool,
+    /// How many whole expressions were neither kept nor rewritten.
+    unmatched: usize,
 }
 
 /// A licensed rewrite, detached from the source's graph so that it can grow.
@@ -51,9 +54,26 @@ struct Rewriter<'a> {
     /// The instructions of the block in progress.
     placed: Vec<InstId>,
     findings: Findings,
+    /// The instructions whose only use is in a larger expression with a rewrite flag.
+    parts: FxHashSet<InstId>,
+    rewrites_parts: bool,
 }
 
+/// A part may equal something in the target by chance, so parts are rewritten only if whole expressions do not match.
 pub fn rewrite(source: &Function, target: &Function) -> (Function, Findings) {
+    let whole = rewrite_once(source, target, false);
+    let by_parts = (whole.1.unmatched > 0).then(|| rewrite_once(source, target, true));
+    by_parts.filter(|(_, findings)| findings.unmatched < whole.1.unmatched).unwrap_or(whole)
+}
+
+fn parts(function: &Function) -> FxHashSet<InstId> {
+    let insts = || function.inst_ids().map(|id| &function[id]);
+    let uses = insts().flat_map(|inst| &inst.operands).filter_map(Value::inst).counts();
+    let flagged = insts().filter(|inst| inst.flags.intersects(Flags::REWRITE) && Kind::of(&inst.op).is_some());
+    flagged.flat_map(|inst| &inst.operands).filter_map(Value::inst).filter(|id| uses[id] == 1).collect()
+}
+
+fn rewrite_once(source: &Function, target: &Function, rewrites_parts: bool) -> (Function, Findings) {
     let mut graph = Graph::default();
     for &block in Cfg::new(target).order() {
         target[block].insts.iter().for_each(|&id| _ = graph.add(target, block, id));
@@ -69,6 +89,8 @@ pub fn rewrite(source: &Function, target: &Function) -> (Function, Findings) {
         by_estimate,
         kept,
         placed: Vec::new(),
+        parts: parts(source),
+        rewrites_parts,
         findings: Findings { keeps_all: true, ..Findings::default() },
     };
     for &block in Cfg::new(source).order() {
@@ -144,6 +166,10 @@ impl Rewriter<'_> {
             return None;
         }
         self.findings.keeps_all = false;
+        let is_part = node.inst.is_some_and(|inst| self.parts.contains(&inst));
+        if is_part && !self.rewrites_parts {
+            return None;
+        }
         let mut denied = None;
         for candidate in self.candidates(node) {
             match licence(&self.source, id, self.target, candidate) {
@@ -153,7 +179,8 @@ impl Rewriter<'_> {
                 Licence::None => {}
             }
         }
-        let Rewrite { old, new, .. } = denied?;
+        self.findings.unmatched += usize::from(!is_part);
+        let Rewrite { old, new, .. } = denied.filter(|_| !is_part)?;
         self.findings.denied.iter_mut().zip([old, new]).for_each(|(set, region)| set.extend(insts(&region)));
         None
     }
@@ -214,6 +241,7 @@ impl Findings {
         self.flags |= flags;
         self.rounds_constants |= rewrite.rounds_constants;
         self.made.extend(insts(new));
+        insts(old).for_each(|inst| _ = self.denied[0].remove(&inst));
         let common = old.common_flags() | if rewrite.frees_zeros() { Flags::NSZ } else { Flags::empty() };
         let leaves = new.leaves.iter().map(|(&id, name)| (id, named[name])).collect();
         Plan {

@@ -91,3 +91,32 @@ define float @tgt_reduction(<4 x float> noundef %v) {
   %r = call reassoc nsz float @llvm.vector.reduce.fadd.v4f32(float -0.0, <4 x float> %v)
   ret float %r
 }
+
+; A part of the expression equals %y, but only through an instruction that has no flag.
+define float @src_part_matches_by_chance(float %x, float %y) {
+  %s = fsub float %x, %y
+  %a = fsub reassoc nsz float %x, %s
+  %r = fadd reassoc nsz float %a, 1.0
+  ret float %r
+}
+define float @tgt_part_matches_by_chance(float %x, float %y) {
+  %s = fsub float %x, %y
+  %a = fadd reassoc nsz float %x, 1.0
+  %r = fsub reassoc nsz float %a, %s
+  ret float %r
+}
+
+define float @src_leaf_has_other_flags(float %x, float %y) {
+  %s = fadd reassoc afn float %x, %y
+  %a = fsub reassoc nsz float %s, %x
+  %b = fadd reassoc nsz float %x, %a
+  %c = fmul reassoc nsz float %b, 3.0
+  %r = fmul reassoc nsz float %x, %c
+  ret float %r
+}
+define float @tgt_leaf_has_other_flags(float %x, float %y) {
+  %s = fadd reassoc afn float %x, %y
+  %a = fmul reassoc nsz float %x, 3.0
+  %r = fmul reassoc nsz float %a, %s
+  ret float %r
+}
