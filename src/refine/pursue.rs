@@ -62,7 +62,10 @@ impl<'d> Pursuit<'_, 'd> {
         }
         let node = domain.terms().node(term).clone();
         let Kind::Op(op) = node.kind else { return };
+        let is_negation = |arm| matches!(domain.terms().node(arm).kind, Kind::Op(Op::FNeg(_)));
         let pieces = match op {
+            // A NaN passes a choice of the sign of zero by the second arm.
+            Op::Ite if node.args[1..].iter().any(|&arm| is_negation(arm)) => vec![(2, wanted), (1, wanted)],
             Op::Ite => vec![(1, wanted), (2, wanted)],
             Op::Concat => {
                 let low = domain.word(node.args[1]).width();
