@@ -15,6 +15,9 @@ use strum::IntoEnumIterator;
 
 const SECONDS: f64 = 60.0;
 
+/// As `irproof fuzz --timeout 0.02`: a hunt gains nothing from the proofs that take longer.
+const PAIR_TIME: Duration = Duration::from_millis(20);
+
 fn is_right_without_the_fault(pass: Pass, finding: &Path) -> bool {
     let module = irproof::syntax::load(finding).unwrap();
     let sound = Passes { passes: vec![pass], options: Default::default() };
@@ -30,7 +33,8 @@ fn hunt(pass: Pass, fault: Fault, time: Duration) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let options = transforms::Options { fault: Some(fault), ..Default::default() };
     let target = Target::Optimizer(Box::new(Passes { passes: vec![pass], options }));
-    let config = Config { time, findings: 1, ..Config::new(folder.path().into()) };
+    let check = refine::Options { timeout: PAIR_TIME, ..Default::default() };
+    let config = Config { time, findings: 1, check, ..Config::new(folder.path().into()) };
     let hooks = Hooks { interrupted: Default::default(), report: &|_| {} };
     let (counts, findings) = campaign::run(&target, &config, hooks).unwrap();
     let found = findings.iter().any(|path| is_right_without_the_fault(pass, path));

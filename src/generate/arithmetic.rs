@@ -70,11 +70,18 @@ impl Builder<'_> {
 
     /// Two narrower values side by side or overlapping, as code that packs fields has them.
     pub(super) fn pack(&mut self, ty: &Type, size: u32) -> Value {
-        let part = self.dice.pick(&self.narrower(ty));
-        let (width, part_width) = (ty.scalar_width().unwrap_or(1), part.scalar_width().unwrap_or(1));
+        let width = ty.int_width().expect("integers are packed");
+        let halves = width >= 16 && self.dice.percent(60);
+        let part = if halves { ty.with_scalar(Type::Int(width / 2)) } else { self.dice.pick(&self.narrower(ty)) };
+        let part_width = part.int_width().expect("its fields are integers");
         let (main, rest) = self.split(size);
         let fields = [main, rest].map(|size| {
-            let narrow = self.value(&part, size.saturating_sub(1));
+            let narrow = if halves && self.fits(Shape::Pack, &part, size) && self.dice.percent(40) {
+                let (inner, amount) = (self.pack(&part, size - 1), Bits::new(part_width, (part_width / 2).into()));
+                self.private(Op::Binary(BinaryOp::Shl), &part, [inner, Constant::splat(&part, amount).into()])
+            } else {
+                self.value(&part, size.saturating_sub(1))
+            };
             let field = self.private(Op::Cast(CastOp::ZExt), ty, [narrow]);
             let amount = match self.dice.within(0..=width / part_width) * part_width {
                 0 => return field,
@@ -181,8 +188,13 @@ impl Builder<'_> {
         if shape == Shape::ToFloat && self.dice.percent(30) {
             sources = [8, 1].map(|width| ty.with_scalar(Type::Int(width))).into();
         }
+        if sources.contains(&self.function.result) && self.dice.percent(50) {
+            sources = vec![self.function.result.clone()];
+        }
         let (op, source) = (self.dice.pick(ops), self.dice.pick(&sources));
-        let operand = self.value(&source, size);
+        let splits = ty.is_vector() && !source.is_vector() && self.fits(Shape::Pack, &source, size);
+        let operand =
+            if splits && self.dice.percent(50) { self.pack(&source, size - 1) } else { self.value(&source, size) };
         self.emit(Op::Cast(op), ty, [operand])
     }
 

@@ -184,10 +184,20 @@ impl<'a> Builder<'a> {
         {
             return if self.dice.percent(30) { self.sibling(value) } else { value };
         }
-        match self.profile.entry() {
-            Some((shape, chance)) if self.fits(shape, ty, 1) && self.dice.percent(chance) => self.produce(shape, ty, 0),
+        let (entries, chance) = self.profile.entries();
+        let fitting = self.entries_for(entries, ty);
+        match self.dice.pick_from(fitting) {
+            Some(shape) if self.dice.percent(chance) => self.produce(shape, ty, 0),
             _ => self.param(ty),
         }
+    }
+
+    /// Many folds move a cast back to where its inverse stands, so that one comes first.
+    fn entries_for(&self, entries: &[Shape], ty: &Type) -> Vec<Shape> {
+        if entries.contains(&Shape::Truncate) && self.wider(ty).contains(&self.function.result) {
+            return vec![Shape::Truncate];
+        }
+        entries.iter().copied().filter(|&shape| self.fits(shape, ty, 1)).collect()
     }
 
     pub fn earlier(&mut self, ty: &Type) -> Option<Value> {
@@ -284,7 +294,7 @@ fn chance_of(feature: Features, profile: Profile) -> u32 {
     match (feature, profile) {
         (Features::MEMORY, Profile::Loops) => 70,
         (Features::SHARED_MEMORY, _) => 90,
-        (Features::CALLS | Features::BRANCHES, Profile::Memory) => 45,
+        (Features::CALLS, Profile::Memory) | (Features::BRANCHES, Profile::Memory | Profile::Loops) => 45,
         (Features::VECTORS, Profile::Casts) => 45,
         (Features::FAST_MATH | Features::REWRITE_FLAGS, Profile::Associative | Profile::Loops) => 85,
         (Features::FLOATS, Profile::Casts) => 50,

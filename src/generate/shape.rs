@@ -106,7 +106,8 @@ impl Profile {
 
             (Profile::Loops, IntCompare | FloatCompare) => 30,
             (Profile::Loops, Sum | Product | Bitwise) => 6,
-            (Profile::Loops, Shift | Select | Extend | Truncate | MinMax | Negation | Branch) => 2,
+            (Profile::Loops, Shift | Select | Extend | Truncate | MinMax | Negation) => 2,
+            (Profile::Loops, Branch) => 5,
 
             (Profile::Memory, Load | IntCompare) => 16,
             (Profile::Memory, Store | Call | Branch) => 6,
@@ -119,7 +120,7 @@ impl Profile {
     /// The shapes that a graph of this kind ends in.
     pub(super) fn exits(self) -> &'static [Shape] {
         match self {
-            Profile::Casts => &[Truncate, Truncate, Truncate, Extend, ToInt, BitCast],
+            Profile::Casts => &[Truncate, Truncate, Truncate, Extend, Extend, ToInt, BitCast],
             Profile::IntegerFloats => &[ToInt, FloatCompare],
             Profile::Lanes => &[Truncate, Truncate, Truncate, Reduce, Extract],
             Profile::Loops => &[Loop],
@@ -127,13 +128,13 @@ impl Profile {
         }
     }
 
-    /// The shape that stands between a graph of this kind and a parameter, and how often in a hundred.
-    pub(super) fn entry(self) -> Option<(Shape, u32)> {
+    /// The shapes that stand between a graph of this kind and a parameter, and how often in a hundred.
+    pub(super) fn entries(self) -> (&'static [Shape], u32) {
         match self {
-            Profile::Casts => Some((Extend, 75)),
-            Profile::Lanes => Some((Extend, 85)),
-            Profile::IntegerFloats => Some((ToFloat, 98)),
-            _ => None,
+            Profile::Casts => (&[Extend, Extend, Truncate], 80),
+            Profile::Lanes => (&[Extend], 85),
+            Profile::IntegerFloats => (&[ToFloat], 98),
+            _ => (&[], 0),
         }
     }
 }
