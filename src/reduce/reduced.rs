@@ -46,8 +46,9 @@ impl Reduced {
     ) -> Option<Reduced> {
         (0..2).find_map(|preferred| {
             let module = Some(merge(pair, preferred)).filter(|module| verify(module).is_ok())?;
+            // A run that is very long, or never ends, takes the checker to show.
             let again = samples::replay(sides(&module), &found.inputs, found)
-                .or_else(|| samples::search(sides(&module), &found.inputs, found.obligation, deadline))?;
+                .or_else(|| samples::solve(sides(&module), &found.inputs, found.obligation, deadline.left()))?;
             let irrelevant = vec![false; again.inputs.arguments.len()];
             Some(Reduced { module, counterexample: again, irrelevant, hint: None, complete })
         })

@@ -1,5 +1,7 @@
 //! Inputs on which to watch a pair, beside its counterexample.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use strum::VariantArray;
@@ -150,18 +152,21 @@ pub fn fails_only_where(pair: [Side; 2], earlier: [Side; 2], base: &Inputs, dead
 
 /// Looks for other inputs that break the obligation: among samples, then, without loops, briefly with the solver.
 pub fn search(sides: [Side; 2], base: &Inputs, obligation: Obligation, deadline: &Deadline) -> Option<Counterexample> {
-    sample(sides, base, obligation, deadline).or_else(|| {
-        // Where a loop is right, the checker would spend all its time on a proof that is of no use here.
-        sides.iter().all(|side| !flow::may_loop(side.function)).then_some(())?;
-        // A failure that needed no undef must not turn into one that does.
-        let open = !base.arguments.iter().all(is_defined);
-        let options =
-            Options { timeout: deadline.slice(), undef_inputs: open, poison_inputs: open, ..Options::default() };
-        match refine::check(sides[0], sides[1], &options) {
-            Verdict::Refuted(found) if found.obligation == obligation => Some(*found),
-            _ => None,
-        }
-    })
+    // Where a loop is right, the checker would spend all its time on a proof that is of no use here.
+    let is_straight = sides.iter().all(|side| !flow::may_loop(side.function));
+    sample(sides, base, obligation, deadline)
+        .or_else(|| is_straight.then(|| solve(sides, base, obligation, deadline.slice()))?)
+}
+
+/// The checker's counterexample, if it is to this obligation.
+pub fn solve(sides: [Side; 2], base: &Inputs, obligation: Obligation, timeout: Duration) -> Option<Counterexample> {
+    // A failure that needed no undef must not turn into one that does.
+    let open = !base.arguments.iter().all(is_defined);
+    let options = Options { timeout, undef_inputs: open, poison_inputs: open, ..Options::default() };
+    match refine::check(sides[0], sides[1], &options) {
+        Verdict::Refuted(found) if found.obligation == obligation => Some(*found),
+        _ => None,
+    }
 }
 
 pub fn sample(sides: [Side; 2], base: &Inputs, obligation: Obligation, deadline: &Deadline) -> Option<Counterexample> {

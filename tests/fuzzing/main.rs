@@ -1,6 +1,7 @@
 //! The generator, the reducer and campaigns.
 
 mod campaign;
+mod findings;
 mod generate;
 mod properties;
 mod reduce_input;
