@@ -128,25 +128,29 @@ impl Fault {
         1 + self.body.lines().filter(|line| !line.ends_with(':')).count()
     }
 
-    /// Half of the noise computes the arguments, and half of it takes the result.
+    /// Half of the noise computes the arguments, and half of it takes the result. Each is mixed with a parameter of its
+    /// own width, or InstCombine would fold the noise's casts into the fault's, and the fault would be gone.
     fn buried(&self) -> String {
         let mut noise = Noise { text: String::new(), random: fastrand::Rng::with_seed(1), count: 0 };
         let mut sides = vec!["%x".to_owned(), "%y".to_owned(), "%z".to_owned()];
+        let mut params: Vec<String> = sides.iter().map(|name| format!("i64 noundef {name}")).collect();
         let mut carrier = "%x".to_owned();
         for (index, (name, ty, width)) in self.params.iter().enumerate() {
             carrier = noise.stir(carrier, &mut sides, NOISE / 2 * (index + 1) / self.params.len());
-            let mixed = noise.push(format!("xor i64 {carrier}, %p{index}"));
-            let narrow = noise.push(format!("trunc i64 {mixed} to i{width}"));
-            writeln!(noise.text, "%{name} = bitcast i{width} {narrow} to {ty}").unwrap();
+            let narrow = noise.push(format!("trunc i64 {carrier} to i{width}"));
+            let mixed = noise.push(format!("xor i{width} {narrow}, %p{index}"));
+            writeln!(noise.text, "%{name} = bitcast i{width} {mixed} to {ty}").unwrap();
+            params.push(format!("i{width} noundef %p{index}"));
         }
         carrier = noise.stir(carrier, &mut sides, NOISE / 2);
         let (ty, width) = self.result;
         writeln!(noise.text, "{}", self.body).unwrap();
         let bits = noise.push(format!("bitcast {ty} %r to i{width}"));
+        let bits = noise.push(format!("xor i{width} {bits}, %key"));
         let wide = if width < 64 { noise.push(format!("zext i{width} {bits} to i64")) } else { bits };
         carrier = noise.push(format!("add i64 {carrier}, {wide}"));
         let result = noise.stir(carrier, &mut sides, NOISE);
-        let params = ["x", "y", "z", "p0", "p1", "p2"].map(|name| format!("i64 noundef %{name}")).join(", ");
+        let params = format!("{}, i{width} noundef %key", params.join(", "));
         format!(
             "target datalayout = \"e-n8:16:32:64\"\ndeclare void @llvm.assume(i1)\n\
              define i64 @f({params}) {{\nentry:\n{}ret i64 {result}\n}}\n",
