@@ -3,6 +3,7 @@
 mod bad_input;
 mod cache;
 mod check;
+mod docs;
 mod explain;
 #[path = "../../examples/own-pass/src/lib.rs"]
 mod own_pass;
