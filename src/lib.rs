@@ -17,3 +17,8 @@ pub mod semantics;
 pub mod smt;
 pub mod syntax;
 pub mod transforms;
+
+/// Runs the manual's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
