@@ -50,7 +50,9 @@ impl Cfg {
     }
 
     pub fn has_cycle(&self) -> bool {
-        self.order.iter().any(|&block| self.predecessors(block).iter().any(|&from| self.position(from) >= self.position(block)))
+        self.order
+            .iter()
+            .any(|&block| self.predecessors(block).iter().any(|&from| self.position(from) >= self.position(block)))
     }
 
     pub fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
