@@ -37,10 +37,12 @@ pub fn refute(pair: &Pair, unfinished: &[Inputs]) -> Option<Verdict> {
 fn fate(pair: &Pair, role: Role, inputs: &Inputs, budget: Budget, fates: &[Fate]) -> Option<(Fate, Trace)> {
     let (side, domain) = ([pair.source, pair.target][role as usize], Concrete::new(inputs));
     let (_, mut trace) = execute(&domain, &pair.setting, role, side, BRIEFLY).ok()?;
+    // With a choice, another run may have another fate.
+    (!domain.take_chose()).then_some(())?;
     // A source that promises progress is undefined if it makes none.
     let may_go_on = role == Role::Target || Progress::of(side).iter().all(|progress| progress.perhaps == Promise::None);
     let fate = fates.iter().copied().find(|&fate| match trace.outcome {
-        Outcome::Returned(_) => fate == Fate::Returns && !domain.take_chose(),
+        Outcome::Returned(_) => fate == Fate::Returns,
         Outcome::OutOfSteps => {
             (fate == Fate::Returns || may_go_on) && is_bound_to(fate, side, inputs, pair.options, budget)
         }
@@ -62,7 +64,9 @@ fn is_bound_to(fate: Fate, side: Side, inputs: &Inputs, options: &Options, budge
         let run = &round.source.run;
         let exits = Exit::ALL.into_iter().filter(|&exit| fate == Fate::GoesOn || exit != Exit::Return);
         let otherwise = exits.fold(run.undefined | round.source.overrun, |any, exit| any | run.leaves_by(exit));
-        let is_determined = domain.variables_under(&[otherwise.raw, round.source.cut_off.raw]).is_empty();
+        let carried = round.cuts.iter().flat_map(|cut| &cut.source.lanes).flat_map(|lane| lane.arriving);
+        let deciding = carried.flat_map(|lane| [lane.bits, lane.poison]).chain([otherwise, round.source.cut_off]);
+        let is_determined = domain.variables_under(&deciding.map(|word| word.raw).collect::<Vec<_>>()).is_empty();
         let (compared, assumptions, cuts) = (Vec::new(), Vec::new(), round.cuts.len());
         let premises = Premises { excused: domain.truth(false), compared, assumptions, cuts, facts: &Vec::new };
         let is_exact = domain.approximations().is_empty();

@@ -281,10 +281,11 @@ impl<'s, 'd> Guesser<'s, 'd> {
         let cells = cell::cells(round, cut, big_endian).into_iter().unique_by(|cell| cell.value.bits.raw);
         for Cell { position, value } in cells.take(MOST_CELLS) {
             let parts = [value.bits, value.poison, value.block()].map(steady);
-            if !parts.iter().all(|&part| self.is_known_at_header(part)) {
+            if !parts[..2].iter().all(|&part| self.is_known_at_header(part)) {
                 continue;
             }
             let [bits, poison, block] = parts;
+            let parts = parts.into_iter().filter(|&part| self.is_known_at_header(part)).collect_vec();
             if self.is_invariant_but_for_memory(bits) {
                 let mut entering = Substitution::new(bits.domain);
                 cell::read_on_arrival(round, cut, Point::Entry, &parts, &mut entering);

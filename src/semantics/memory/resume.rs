@@ -6,7 +6,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::{Change, EFFECT_WIDTH, Memory, Reach, Space, State};
+use crate::num::Bits;
 use crate::semantics::{Domain, Input, Word, digest};
+
+/// The bits of the count of calls that are arbitrary after a loop.
+const COUNT_WIDTH: u32 = 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Changes {
@@ -78,7 +82,10 @@ impl<D: Domain> Memory<D> {
         let arbitrary =
             |part: &str, index: u32, width| self.input(Input::Arbitrary(digest((key, part, index))), &[], width);
         if changes.calls {
-            (state.calls, state.thrown) = (arbitrary("calls", 0, EFFECT_WIDTH), arbitrary("thrown", 0, EFFECT_WIDTH));
+            // The count only names what the calls do. One from a range of its own names no other call by chance.
+            let range = self.never.literal(Bits::new(EFFECT_WIDTH - COUNT_WIDTH, u128::from(key % 1023 + 1) << 1));
+            state.calls = range.above(arbitrary("calls", 0, COUNT_WIDTH));
+            state.thrown = arbitrary("thrown", 0, EFFECT_WIDTH);
         }
         for (index, &number) in self.objects.keys().enumerate().filter(|(_, number)| changes.escapes.contains(number)) {
             let escaped = Rc::make_mut(&mut state.escaped);
