@@ -135,7 +135,9 @@ impl Search<'_> {
             progress.spent += start.elapsed();
             match outcome {
                 Outcome::Refuted(..) => progress.refuted = Some(progress.refuted.unwrap_or(index).min(index)),
-                Outcome::Unknown(StopReason::Timeout | StopReason::Memory | StopReason::OnUndef(_)) => progress.timeouts.push(index),
+                Outcome::Unknown(StopReason::Timeout | StopReason::Memory | StopReason::OnUndef(_)) => {
+                    progress.timeouts.push(index)
+                }
                 _ => {}
             }
             progress.outcomes[index] = Some(outcome);
