@@ -105,11 +105,11 @@ pub fn as_told(pair: &mut Pair) -> Result<Verdict, Failure> {
 pub fn to_the_end(pair: &mut Pair, most: u32) -> Option<Verdict> {
     for visits in COMPLETE.into_iter().filter(|&visits| visits < most).chain([most]) {
         pair.visits = [Visits::each(visits), Visits::each(visits)];
-        match within(pair, share(pair.budget, 10), |pair| covers_every_run(pair)) {
+        match within(pair, share(pair.budget, 40), |pair| covers_every_run(pair)) {
             None => return None,
             Some(false) => {}
             Some(true) => {
-                return within(pair, share(pair.budget, 2), |pair| match pair.for_all_inputs().ok()? {
+                return within(pair, share(pair.budget, 10), |pair| match pair.for_all_inputs().ok()? {
                     Verdict::Bounded(_) => complete(pair, pair.budget),
                     verdict => Some(verdict).filter(|verdict| !matches!(verdict, Verdict::Unknown(_))),
                 });
