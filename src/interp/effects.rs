@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Concrete, Scalar};
 use crate::ir::{Function, Printer, Value};
 use crate::semantics::memory::{Access, Place, Space, State};
-use crate::semantics::{Called, Exit, Role, Run, Setting, Site, lane_types};
+use crate::semantics::{Called, Exit, Lane, Role, Run, Setting, Site, lane_types};
 
 /// The most lines in a list, and the most bytes in a line.
 const MOST_SHOWN: usize = 32;
@@ -64,8 +64,10 @@ fn place<'d, 'i>(
     let block = domain.bits(pointer.block().raw).to_u64().unwrap_or(0) as u32;
     let global = setting.global_at(block).and_then(|name| Some((format!("@{name}"), run.memory.address_of(block)?)));
     let argument = || {
-        let index =
-            run.arguments.iter().position(|lanes| matches!(lanes[..], [lane] if lane.block().is(block).always()))?;
+        let is_base = |lane: Lane<_>| {
+            lane.is_pointer() && lane.bits.width() == pointer.bits.width() && lane.block().is(block).always()
+        };
+        let index = run.arguments.iter().position(|lanes| matches!(lanes[..], [lane] if is_base(lane)))?;
         Some((Printer::new(function).value(&Value::Param(index as u32)).to_string(), run.arguments[index][0]))
     };
     match global.or_else(argument) {

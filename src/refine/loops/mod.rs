@@ -75,12 +75,7 @@ pub fn decide(pair: &mut Pair) -> Result<Verdict, Failure> {
 
 fn has_cycle(function: &Function) -> bool {
     let goes_up = |block| function.successors(block).iter().any(|&next| next <= block);
-    function.block_ids().any(goes_up) && {
-        let cfg = Cfg::new(function);
-        let goes_back =
-            |&block: &_| function.successors(block).iter().any(|&next| cfg.position(next) <= cfg.position(block));
-        cfg.order().iter().any(goes_back)
-    }
+    function.block_ids().any(goes_up) && Cfg::new(function).has_cycle()
 }
 
 /// The proofs by induction of one pair.

@@ -59,9 +59,8 @@ impl<'p> Unrolling<'p> {
             pair.visits = self.visits(ROUNDS[self.rounds]);
             match within(pair, share(pair.budget, parts), |pair| pair.for_all_inputs()) {
                 Ok(Verdict::Bounded(_)) => self.rounds += 1,
-                Err(Failure::Stopped(Stop::Timeout)) | Ok(Verdict::Unknown(StopReason::Timeout)) => {
-                    self.is_cheap = false
-                }
+                Err(Failure::Stopped(Stop::Timeout))
+                | Ok(Verdict::Unknown(StopReason::Timeout | StopReason::OnUndef(_))) => self.is_cheap = false,
                 Err(Failure::Stopped(Stop::Memory)) if self.rounds > 0 => self.is_cheap = false,
                 verdict => return verdict.map(Some),
             }

@@ -158,7 +158,7 @@ impl<D: Domain> Memory<D> {
         Reader { is_unwritten: true, ..Reader::new(self, site, at, 1, 1) }.after(state.contents)[0]
     }
 
-    /// The writes of a constant size on the way to this state, unless the way has more than `most` changes.
+    /// The writes of a constant size on the way to this state, unless the way has a loop or more than `most` changes.
     pub fn writes(&self, state: &State<D>, most: usize) -> Option<Vec<(Place<D>, u64)>> {
         let (mut writes, mut pending, mut seen) = (Vec::new(), vec![state.contents], FxHashSet::default());
         while let Some(position) = pending.pop() {
@@ -168,7 +168,8 @@ impl<D: Domain> Memory<D> {
                 _ if seen.len() > most => return None,
                 &Change::Either(_, then, otherwise) => pending.extend([then, otherwise]),
                 Change::Store { before, .. } | Change::Fill { before, .. } => pending.push(*before),
-                Change::Clobber { before, .. } | Change::Forget { before, .. } => pending.push(*before),
+                Change::Clobber { before, .. } => pending.push(*before),
+                Change::Forget { .. } => return None,
                 Change::Start | Change::Life { .. } | Change::Frees { .. } => {}
             }
             writes.extend(change.sized_write().map(|(_, at, size)| (at, size)));

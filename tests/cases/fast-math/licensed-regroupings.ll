@@ -56,12 +56,14 @@ define float @src_kept_division(float noundef %x, float noundef %y, float nounde
   %o = fsub reassoc nsz float %x, %x
   %a = fadd reassoc nsz float %o, %y
   %b = fsub reassoc nsz float %x, %a
-  %r = fdiv arcp reassoc nsz float %b, %z
+  %c = fadd reassoc nsz float %b, 1.0
+  %r = fdiv arcp reassoc nsz float %c, %z
   ret float %r
 }
 define float @tgt_kept_division(float noundef %x, float noundef %y, float noundef %z) {
   %o = fsub reassoc nsz float %x, %x
-  %a = fsub reassoc nsz float %x, %y
+  %c = fadd reassoc nsz float %x, 1.0
+  %a = fsub reassoc nsz float %c, %y
   %b = fsub reassoc nsz float %a, %o
   %r = fdiv arcp reassoc nsz float %b, %z
   ret float %r
