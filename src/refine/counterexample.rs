@@ -93,6 +93,11 @@ fn doubt<'d, 'i>(
         if (!actual.poison & old.differs(new) & (is_other_object | may_be_null)).always() {
             return Some("one object may stand for another");
         }
+        if is_byte && (!actual.poison & !old.is(0) & new.is(0) & expected.bits.equals(actual.bits)).always() {
+            return Some(
+                "LangRef leaves open whether a pointer's bytes keep its provenance when they are copied as a number",
+            );
+        }
         if is_byte && actual.poison.always() && expected.bits.varies() && old.domain.is_any_byte(expected.bits.raw) {
             return Some("LLVM takes bytes that were never written for poison, though LangRef says undef");
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::claims::{broken_alias_promises, unchecked_promise};
 use super::counterexample::{Comparison, compare, inputs_of};
-use super::problem::Problem;
+use super::problem::{Formula, Problem};
 use super::search::{Finding, Search};
 use super::surroundings::facts;
 use super::{Bound, Options, Side, StopReason, Verdict, congruence, loops};
@@ -192,7 +192,7 @@ impl<'a> Pair<'a> {
 
     /// The verdict, unless the problem holds.
     fn objection<'d>(&self, problem: &Problem<'d>, search: &mut Search<'_, 'd>) -> Result<Option<Verdict>, Failure> {
-        let mut doubt = None;
+        let (mut doubt, mut ways_to_be_inexact) = (None, None);
         loop {
             let verdict = match search.run().map_err(Failure::Stopped)? {
                 Finding::Holds => return Ok(doubt),
@@ -212,20 +212,15 @@ impl<'a> Pair<'a> {
                     }
                 }
             };
-            let mut inexact: Vec<_> =
-                problem.domain.approximations().into_iter().map(|it| problem.domain.word(it)).collect();
-            if inexact.is_empty() {
-                let pointers = problem.compared.iter().filter(|(expected, _)| expected.is_pointer());
-                inexact.extend(
-                    pointers.map(|(expected, actual)| !actual.poison & expected.block().differs(actual.block())),
-                );
-            }
-            if matches!(verdict, Verdict::Refuted(_)) || doubt.is_some() || inexact.is_empty() {
+            if matches!(verdict, Verdict::Refuted(_)) {
                 return Ok(Some(verdict));
             }
             // A real difference may still lie where the model is exact.
-            doubt = Some(verdict);
-            inexact.into_iter().for_each(|condition| search.restrict(!condition));
+            doubt.get_or_insert(verdict);
+            let Some(conditions) = ways_to_be_inexact.get_or_insert_with(|| inexact(problem)).next() else {
+                return Ok(doubt);
+            };
+            conditions.into_iter().for_each(|condition| search.restrict(!condition));
         }
     }
 
@@ -235,6 +230,14 @@ impl<'a> Pair<'a> {
             None => Verdict::Refuted(Box::new(found)),
         }
     }
+}
+
+/// When the runs leave the exact model, and then when two pointers differ in provenance.
+fn inexact<'d>(problem: &Problem<'d>) -> impl Iterator<Item = Vec<Formula<'d>>> + use<'d> {
+    let noted = problem.domain.approximations().into_iter().map(|condition| problem.domain.word(condition));
+    let pointers = problem.compared.iter().filter(|(expected, _)| expected.is_pointer());
+    let differ = pointers.map(|(expected, actual)| !actual.poison & expected.block().differs(actual.block()));
+    [noted.collect(), differ.collect()].into_iter().filter(|conditions: &Vec<_>| !conditions.is_empty())
 }
 
 /// Drops from the scope each argument that makes the source undefined if it is undef. Says whether any was.
