@@ -111,5 +111,9 @@ pub fn pair(source: Side, target: Side, counterexample: &Counterexample, budget:
         let complete = search::shrink(&mut goal, &deadline);
         Reduced::new(pair::sides(modules, &goal.draft), &goal.counterexample, complete, &budget.finish())
     });
-    shrunk.or_else(|| Reduced::new([source, target], counterexample, false, &budget.finish()))
+    shrunk.or_else(|| {
+        // A run that never ends may take the checker all the time that is left to show again.
+        let deadline = std::cmp::max_by_key(deadline, budget.finish(), Deadline::left);
+        Reduced::new([source, target], counterexample, false, &deadline)
+    })
 }
