@@ -83,17 +83,10 @@ fn candidates(module: &Path) -> Vec<String> {
     let changes = |function: &&Function| outline(function) != outline(&after.functions[&*function.name]);
     before
         .definitions()
-        .filter(|function| is_loop_free(function))
+        .filter(|function| !Cfg::new(function).has_cycle())
         .filter(changes)
         .map(|it| it.name.to_string())
         .collect()
-}
-
-fn is_loop_free(function: &Function) -> bool {
-    let cfg = Cfg::new(function);
-    cfg.order()
-        .iter()
-        .all(|&block| cfg.predecessors(block).iter().all(|&from| cfg.position(from) < cfg.position(block)))
 }
 
 fn check(module: &Path, names: &[String], timeout: &str) -> String {

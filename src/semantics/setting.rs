@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::call::allocates;
 use super::memory::{Space, hidden_allocations};
 use super::{Role, Side};
 use crate::ir::{
@@ -209,7 +210,6 @@ fn first_calls(function: &Function) -> FxHashMap<InstId, Option<(&Callee, usize)
 /// Pairs allocations by name where they have one, then by the call that is given them, and the rest in order. Any pairing is sound.
 fn match_allocations(source: &Function, target: &Function) -> [FxHashMap<InstId, Allocation>; 2] {
     let allocations = |function: &Function| -> Vec<InstId> {
-        let allocates = |op: &Op| matches!(op, Op::Alloca { .. }) || op.call().is_some_and(super::call::allocates);
         function.inst_ids().filter(|&id| allocates(&function[id].op)).collect()
     };
     let (old, new) = (allocations(source), allocations(target));

@@ -3,14 +3,17 @@
 use smallvec::smallvec;
 
 use super::{Deed, Invocation};
-use crate::ir::{Access, Call, Callee, Intrinsic, Type};
+use crate::ir::{self, Access, Callee, Intrinsic, Type};
 use crate::num::Sign::Unsigned;
 use crate::semantics::memory::{Fill, Kind, Place, Space};
 use crate::semantics::{Choice, Domain, Input, Lane, Lanes, Machine, Role, Unsupported, Word};
 use crate::smt::Op;
 
-pub fn allocates(call: &Call) -> bool {
-    matches!(&call.callee, Callee::Global(name) if matches!(&**name, "malloc" | "calloc" | "realloc"))
+/// Whether the instruction may make an object, on the stack or the heap.
+pub fn allocates(op: &ir::Op) -> bool {
+    let callee = op.call().map(|call| &call.callee);
+    matches!(op, ir::Op::Alloca { .. })
+        || matches!(callee, Some(Callee::Global(name)) if matches!(&**name, "malloc" | "calloc" | "realloc"))
 }
 
 impl<'a, D: Domain> Machine<'a, D> {

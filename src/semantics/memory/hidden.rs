@@ -37,7 +37,6 @@ pub(in crate::semantics) fn hidden_allocations(function: &Function) -> Vec<InstI
         }
         is_compared
     };
-    let allocates = |op: &Op| matches!(op, Op::Alloca { .. }) || op.call().is_some_and(allocates);
     function.inst_ids().filter(|&id| allocates(&function[id].op)).filter(is_hidden).collect()
 }
 
