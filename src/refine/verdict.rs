@@ -38,6 +38,13 @@ pub enum StopReason {
     Failure(String),
 }
 
+impl Verdict {
+    /// No answer, because the model is not exact.
+    pub(super) fn approximate(why: impl Into<String>) -> Verdict {
+        Verdict::Unknown(StopReason::Approximation(why.into()))
+    }
+}
+
 impl From<Failure> for Verdict {
     fn from(failure: Failure) -> Verdict {
         match failure {

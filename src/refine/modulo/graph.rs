@@ -41,6 +41,8 @@ pub struct Node {
     pub hashes: Hashes,
     /// Its value where each leaf has a number that follows from its shape.
     pub estimate: f64,
+    /// What the estimate's size would be if nothing cancelled. Rounding can move it in proportion to this.
+    pub bulk: f64,
     /// The value and lane that hold it; none inside a reduction.
     pub place: Option<(Value, u32)>,
     /// The instruction of the function as written that computes it.
@@ -90,7 +92,7 @@ pub fn is_reduction(op: &Op) -> bool {
     matches!(op.intrinsic(), Some(Intrinsic::ReduceFAdd | Intrinsic::ReduceFMul))
 }
 
-fn is_pure(inst: &Inst) -> bool {
+fn follows_from_operands(inst: &Inst) -> bool {
     use Op::*;
     let is_over_floats =
         || inst.ty.is_floating() && inst.op.call().is_some_and(|call| !call.ty.params.iter().any(Type::is_pointer));
@@ -113,7 +115,7 @@ fn is_pure(inst: &Inst) -> bool {
 }
 
 impl Hashes {
-    fn of(value: impl std::hash::Hash) -> Hashes {
+    pub fn of(value: impl std::hash::Hash) -> Hashes {
         let hash = digest(value);
         Hashes { shape: hash, identity: hash }
     }
@@ -173,25 +175,26 @@ impl Graph {
 
     pub fn operation(&mut self, kind: Kind, flags: Flags, operands: &[NodeId], inst: Option<InstId>) -> NodeId {
         let x = |position: usize| self[operands[position]].estimate;
-        let (estimate, commuting) = match kind {
-            Kind::Negate => (-x(0), 0),
-            Kind::Add => (x(0) + x(1), 2),
-            Kind::Subtract => (x(0) - x(1), 0),
-            Kind::Multiply => (x(0) * x(1), 2),
-            Kind::Divide => (x(0) / x(1), 0),
-            _ => (x(0) * x(1) + x(2), 2),
+        let size = |position: usize| self[operands[position]].bulk;
+        let (estimate, bulk, commuting) = match kind {
+            Kind::Negate => (-x(0), size(0), 0),
+            Kind::Add => (x(0) + x(1), size(0) + size(1), 2),
+            Kind::Subtract => (x(0) - x(1), size(0) + size(1), 0),
+            Kind::Multiply => (x(0) * x(1), size(0) * size(1), 2),
+            Kind::Divide => (x(0) / x(1), size(0) / x(1).abs(), 0),
+            _ => (x(0) * x(1) + x(2), size(0) * size(1) + size(2), 2),
         };
         let below: SmallVec<[Hashes; 3]> = operands.iter().map(|&operand| self[operand].hashes).collect();
         let hashes = Hashes::over(digest(&kind), digest((&kind, flags)), &below, commuting);
         let format = self[operands[0]].format;
-        self.push(Node { kind, operands: operands.into(), flags, format, hashes, estimate, place: None, inst })
+        self.push(Node { kind, operands: operands.into(), flags, format, hashes, estimate, bulk, place: None, inst })
     }
 
     pub fn constant(&mut self, format: Format, bits: Bits) -> NodeId {
         let (hashes, estimate) = (Hashes::of((format, &bits)), float::to_f64(format, &bits));
         let place = Some((Constant::splat(&Type::Float(format), bits.clone()).into(), 0));
         let (kind, operands, flags) = (Kind::Constant(bits), SmallVec::new(), Flags::empty());
-        self.push(Node { kind, operands, flags, format, hashes, estimate, place, inst: None })
+        self.push(Node { kind, operands, flags, format, hashes, estimate, bulk: estimate.abs(), place, inst: None })
     }
 
     fn push(&mut self, node: Node) -> NodeId {
@@ -212,7 +215,17 @@ impl Graph {
             // Near one, so that long products stay in range.
             let estimate = 0.7 + 0.7 * (hashes.shape as f64 / u64::MAX as f64);
             let (operands, flags, place) = (SmallVec::new(), Flags::empty(), Some((value.clone(), lane)));
-            self.push(Node { kind: Kind::Leaf, operands, flags, format, hashes, estimate, place, inst: None })
+            self.push(Node {
+                kind: Kind::Leaf,
+                operands,
+                flags,
+                format,
+                hashes,
+                estimate,
+                bulk: estimate,
+                place,
+                inst: None,
+            })
         };
         (0..ty.lanes().unwrap_or(1)).map(leaf).collect()
     }
@@ -265,7 +278,7 @@ impl Graph {
         };
         let annotated = (!inst.metadata.iter().all(|(kind, _)| matches!(&**kind, "dbg" | "tbaa"))).then_some(id);
         let hashes = Hashes::over(shape, digest((&inst.op, &inst.ty, inst.flags, annotated)), &operands, 0);
-        if is_pure(inst) {
+        if follows_from_operands(inst) {
             return hashes;
         }
         // Two loads are alike only if nothing but loads and arithmetic runs between them.

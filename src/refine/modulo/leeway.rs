@@ -13,6 +13,8 @@ use crate::refine::{Counterexample, Obligation};
 /// The instructions whose rounding a licensed rewrite could have changed.
 pub struct Leeway<'a> {
     sides: [(&'a Function, FxHashSet<InstId>); 2],
+    /// The target's instructions that licensed rewrites are known to have made.
+    made: FxHashSet<InstId>,
     rounds_constants: bool,
 }
 
@@ -69,15 +71,26 @@ impl<'a> Leeway<'a> {
         };
         let new = &flagged(target, &findings.denied[1]) | &findings.made;
         let sides = [(source, flagged(source, &findings.denied[0])), (target, new)];
-        Leeway { sides, rounds_constants: findings.rounds_constants }
+        Leeway { sides, made: findings.made.clone(), rounds_constants: findings.rounds_constants }
+    }
+
+    /// Whether this instruction of the target may be one of the source's, with only its operands rewritten.
+    fn may_be_kept(&self, id: InstId) -> bool {
+        let [source, target] = self.sides.each_ref().map(|side| side.0);
+        let own = &target[id];
+        let is_alike = |inst: &Inst| (&inst.op, &inst.ty) == (&own.op, &own.ty) && inst.flags.contains(own.flags);
+        let count = |function| insts(function).filter(|(_, inst)| is_alike(inst)).count();
+        !self.made.contains(&id) && count(target) <= count(source)
     }
 
     /// Whether the difference may be one of rounding alone.
     pub fn excuses(&self, found: &Counterexample) -> bool {
-        // No licensed rewrite makes poison of a NaN or an infinity that the source lets pass.
-        let cause = found.target.steps.iter().find_map(|step| step.poison_cause);
+        let cause = found.target.steps.iter().find_map(|step| Some((step.inst, step.poison_cause?)));
         let is_poison = matches!(found.obligation, Obligation::Poison | Obligation::Defined);
-        let is_harmless = |format, bits: &Bits| is_poison && (cause == Some("ninf") || float::is_nan(format, bits));
+        // No licensed rewrite makes poison of a NaN or an infinity that the source lets pass, but a user of it may.
+        let is_own_poison = is_poison && !cause.is_some_and(|(id, _)| self.may_be_kept(id));
+        let is_harmless =
+            |format, bits: &Bits| is_own_poison && (matches!(cause, Some((_, "ninf"))) || float::is_nan(format, bits));
         let mut runs = self.sides.iter().zip([&found.source, &found.target]);
         self.rounds_constants && !is_poison
             || runs.any(|((function, watched), trace)| {

@@ -1,8 +1,9 @@
 //! Whether the flags of the source license replacing one of its nodes by one of the target's.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::graph::{Graph, Kind, Node, NodeId};
+use super::graph::{Graph, Hashes, Kind, Node, NodeId};
 use super::region::{Region, SignOfZero, is_negation};
 use crate::ir::Flags;
 use crate::num::float;
@@ -24,24 +25,51 @@ pub enum Licence<'g> {
     Granted(Rewrite<'g>, Flags),
     /// A rewritten instruction lacks a flag, or a new one gains one.
     Denied(Rewrite<'g>),
+    /// Several smaller rewrites may each be exact or licensed.
+    Doubtful {
+        rounds_constants: bool,
+    },
     None,
 }
 
-pub fn licence<'g>(source: &'g Graph, old: NodeId, target: &'g Graph, new: NodeId) -> Licence<'g> {
-    let whole = Region::under(target, new, |id| (target[id].kind == Kind::Leaf).then_some(0)).expect("all have names");
-    let shared: FxHashSet<u64> = whole.inner.iter().map(|&id| target[id].hashes.shape).collect();
-    // The smallest region first, as it asks flags of the fewest instructions.
+/// How the target's nodes are recognized as the leaves of the source's region.
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    Shape,
+    /// By value but for the sign, which sees through exact rewrites. It is only good for raising a doubt.
+    Size,
+}
+
+/// Says which nodes a region takes as given.
+type Cut<'g> = Box<dyn Fn(&Node) -> bool + 'g>;
+
+/// The smallest regions first, as they ask flags of the fewest instructions.
+fn cuts<'g>(source: &'g Graph, old: NodeId, shared: &'g FxHashSet<u64>) -> Vec<Cut<'g>> {
     let is_shared = |node: &Node| shared.contains(&node.hashes.shape) && !is_negation(source, node);
-    let lacks = |node: &Node, flags: Flags| !node.flags.intersects(flags) && !is_negation(source, node);
-    let cuts: [&dyn Fn(&Node) -> bool; 4] = [
-        &|node| is_shared(node) || lacks(node, Flags::REWRITE),
-        &|node| lacks(node, Flags::REASSOC),
-        &is_shared,
-        &|_| false,
+    let lacks = |node: &Node, flags: Flags| !node.flags.contains(flags) && !is_negation(source, node);
+    let is_strict = |node: &Node| !node.flags.intersects(Flags::REWRITE) && !is_negation(source, node);
+    let mut cuts: Vec<Cut> = vec![
+        Box::new(move |node| is_shared(node) || is_strict(node)),
+        Box::new(move |node| lacks(node, Flags::REASSOC)),
+        Box::new(is_shared),
+        Box::new(|_| false),
     ];
+    let own = source[old].flags & (Flags::REWRITE | Flags::NSZ);
+    let sets = Region::whole(source, old).operations().map(|node| node.flags & own).unique().collect_vec();
+    for &flags in sets.iter().filter(|flags| sets.len() > 1 && flags.contains(Flags::REASSOC)) {
+        cuts.push(Box::new(move |node| is_shared(node) || lacks(node, flags)));
+        cuts.push(Box::new(move |node| lacks(node, flags)));
+    }
+    cuts
+}
+
+pub fn licence<'g>(source: &'g Graph, old: NodeId, target: &'g Graph, new: NodeId) -> Licence<'g> {
+    let shared = Region::whole(target, new).inner.iter().map(|&id| target[id].hashes.shape).collect();
+    let cuts = cuts(source, old, &shared);
+    let rewrites =
+        |likeness| cuts.iter().filter_map(move |cut| Rewrite::between((source, old), (target, new), cut, likeness));
     let mut denied = None;
-    for cut in cuts {
-        let Some(rewrite) = Rewrite::between(source, old, target, new, cut) else { continue };
+    for rewrite in rewrites(Likeness::Shape) {
         let common = rewrite.old.common_flags();
         let gains = rewrite
             .new
@@ -55,27 +83,38 @@ pub fn licence<'g>(source: &'g Graph, old: NodeId, target: &'g Graph, new: NodeI
             _ => {}
         }
     }
-    denied.filter(|rewrite| !rewrite.may_keep_strict_operations()).map_or(Licence::None, Licence::Denied)
+    let is_doubtful = |rewrite: &Rewrite| rewrite.may_keep_strict_operations() || rewrite.may_be_licensed_in_parts();
+    let doubtful = denied.take_if(|rewrite| is_doubtful(rewrite));
+    match doubtful.or_else(|| rewrites(Likeness::Size).find(Rewrite::may_be_licensed_in_parts)) {
+        Some(rewrite) => Licence::Doubtful { rounds_constants: rewrite.rounds_constants },
+        None => denied.map_or(Licence::None, Licence::Denied),
+    }
 }
 
 impl<'g> Rewrite<'g> {
     fn between(
-        source: &'g Graph,
-        old: NodeId,
-        target: &'g Graph,
-        new: NodeId,
-        cut: &dyn Fn(&Node) -> bool,
+        (source, old): (&'g Graph, NodeId),
+        (target, new): (&'g Graph, NodeId),
+        cut: &Cut,
+        likeness: Likeness,
     ) -> Option<Self> {
+        let names = |node: &Node| match likeness {
+            Likeness::Shape => node.hashes,
+            Likeness::Size => Hashes::of((node.estimate.abs() as f32).to_bits()),
+        };
         let is_given =
             |id| id != old && source[id].place.is_some() && (source[id].kind == Kind::Leaf || cut(&source[id]));
-        let old = Region::under(source, old, |id| is_given(id).then_some(source[id].hashes.identity))?;
-        let given: FxHashMap<u64, &Node> =
-            old.leaves.keys().map(|&id| (source[id].hashes.shape, &source[id])).collect();
+        let old = Region::under(source, old, |id| is_given(id).then(|| names(&source[id]).identity))?;
+        let given = old.leaves.keys().map(|&id| &source[id]).into_group_map_by(|leaf| names(leaf).shape);
         // An operation with other flags only looks like a leaf; the rewrite made it.
-        let leaf =
-            |node: &Node| given.get(&node.hashes.shape).filter(|it| it.flags.contains(node.flags & Flags::REWRITE));
-        let new = Region::under(target, new, |id| Some(leaf(&target[id])?.hashes.identity))?;
-        let (before, after) = (old.polynomial()?, new.polynomial()?);
+        let leaf = |node: &Node| {
+            let alike =
+                given.get(&names(node).shape)?.iter().filter(|it| it.flags.contains(node.flags & Flags::REWRITE));
+            alike.max_by_key(|it| (it.hashes.identity == node.hashes.identity, it.flags == node.flags))
+        };
+        let new = Region::under(target, new, |id| Some(names(leaf(&target[id])?).identity))?;
+        let is_negated = |leaf: &Node| likeness == Likeness::Size && leaf.estimate < 0.0;
+        let (before, after) = (old.polynomial(is_negated)?, new.polynomial(is_negated)?);
         let (divides, cancels_divisor) = (!before.divisors.is_empty(), before.divisors != after.divisors);
         if !after.divisors.is_subset(&before.divisors) {
             return None;
@@ -148,6 +187,20 @@ impl<'g> Rewrite<'g> {
             && (!self.cancels_divisor || self.old.graph[self.old.root].flags.contains(Flags::NNAN))
     }
 
+    /// Whether no flag is lacking or gained, leaving aside the operations that both sides have but for signs.
+    fn may_be_licensed_in_parts(&self) -> bool {
+        let common = changed(&self.old, &self.new).fold(Flags::FAST, |flags, node| flags & node.flags);
+        let is_sufficient =
+            common.contains(Flags::REASSOC) || self.sufficient_flags().into_iter().any(|flags| common.contains(flags));
+        // Rewrites one after another may each pass on flags that not all of the operations had.
+        let had = if changed(&self.old, &self.new).count() > 2 {
+            self.old.operations().map(|it| it.flags).collect()
+        } else {
+            common
+        };
+        is_sufficient && changed(&self.new, &self.old).all(|node| had.contains(node.flags & Flags::REWRITE))
+    }
+
     /// Whether the operations without flags may all have been rewritten exactly, so that no flag is lacking.
     fn may_keep_strict_operations(&self) -> bool {
         let graph = self.old.graph;
@@ -168,6 +221,18 @@ impl<'g> Rewrite<'g> {
             self.old.operations().filter(|node| !node.flags.intersects(Flags::REASSOC | Flags::ARCP)).peekable();
         strict.peek().is_some() && strict.all(survives)
     }
+}
+
+/// The operations of a region that the other lacks, whatever the signs and the order of their operands.
+fn changed<'r>(region: &'r Region, other: &'r Region) -> impl Iterator<Item = &'r Node> {
+    let sizes = |region: &Region, node: &Node| {
+        let operands = node.operands.iter().map(|&operand| region.graph[operand].estimate.abs());
+        operands.sorted_by(f64::total_cmp).chain([node.estimate.abs()]).collect_vec()
+    };
+    region.operations().filter(move |node| {
+        let ours = sizes(region, node);
+        !other.operations().any(|theirs| ours.iter().zip(sizes(other, theirs)).all(|(&a, b)| is_near(a, b)))
+    })
 }
 
 fn is_near(a: f64, b: f64) -> bool {

@@ -12,14 +12,16 @@ mod rewriting;
 
 use std::time::{Duration, Instant};
 
-use super::{Counterexample, Options, Side, StopReason, Verdict};
+use itertools::Itertools;
+
+use super::{Counterexample, Obligation, Options, Side, Verdict};
 use crate::interp::{Inputs, Scalar};
 use crate::ir::{Flags, Function};
 use crate::num::{Format, float};
 use crate::semantics::lane_types;
 pub use leeway::Leeway;
 use leeway::rewrite_flags;
-use rewriting::rewrite;
+use rewriting::rewritings;
 
 const MOST_SAMPLES: u64 = 600;
 
@@ -33,59 +35,68 @@ pub struct Exact<'a> {
     pub replay: &'a dyn Fn(&Inputs, Test) -> Verdict,
 }
 
-fn doubt(why: String) -> Verdict {
-    Verdict::Unknown(StopReason::Approximation(why))
-}
-
 fn names(flags: Flags) -> String {
     flags.keywords().collect::<Vec<_>>().join(" ")
 }
 
 /// What the pair's flags may excuse; `None` if the source has none.
 pub fn leeway<'a>(source: &'a Function, target: &'a Function) -> Option<Leeway<'a>> {
-    (!rewrite_flags(source).is_empty()).then(|| Leeway::new(source, target, &rewrite(source, target).1))
+    (!rewrite_flags(source).is_empty()).then(|| Leeway::new(source, target, &rewritings(source, target)[0].1))
 }
 
 pub fn decide(source: Side, target: Side, options: &Options, exact: &Exact) -> Verdict {
-    let (start, had) = (Instant::now(), rewrite_flags(source.function));
-    let check = |source| (exact.check)(source, options.timeout.saturating_sub(start.elapsed()));
-    let mut gained = rewrite_flags(target.function) - had;
-    let verdict = if had.is_empty() {
-        check(source)
-    } else {
-        let (rewritten, findings) = rewrite(source.function, target.function);
-        gained |= findings.gained;
-        let leeway = Leeway::new(source.function, target.function, &findings);
-        // A proof that needs no flag is the better one, but may be far harder.
-        let is_rewritten = !findings.flags.is_empty();
-        let first = if is_rewritten { (exact.check)(source, options.timeout / 100) } else { check(source) };
-        let is_settled = match &first {
-            Verdict::Refuted(found) => {
-                !leeway.excuses(found) && findings.denied.iter().all(|set| set.is_empty() || !is_rewritten)
-            }
-            other => matches!(other, Verdict::Proved(_) | Verdict::Vacuous | Verdict::Unsupported(..)),
-        };
-        let second = (is_rewritten && !is_settled).then(|| check(Side { function: &rewritten, ..source }));
-        match second {
-            _ if is_settled => first,
-            Some(Verdict::Proved(_)) if findings.rereads_undef && options.undef_inputs => doubt(format!(
-                "it holds modulo {} only if no input is undef, as the target reads one more often",
-                names(findings.flags)
-            )),
-            Some(Verdict::Proved(flags)) => Verdict::Proved(flags | findings.flags),
-            Some(bounded @ Verdict::Bounded(_)) => bounded,
-            _ => {
-                let deadline = start + options.timeout.min(Duration::from_secs(3600));
-                real_difference(source.function, &leeway, exact, second.into_iter().chain([first]).collect(), deadline)
-            }
-        }
+    let had = rewrite_flags(source.function);
+    let (verdict, gained) = match had.is_empty() {
+        true => ((exact.check)(source, options.timeout), Flags::empty()),
+        false => decide_flagged(source, target, options, exact),
     };
+    let gained = gained | (rewrite_flags(target.function) - had);
     match verdict {
         Verdict::Proved(_) if !gained.is_empty() => {
-            doubt(format!("the target gains {}, which no input can show", names(gained)))
+            Verdict::approximate(format!("the target gains {}, which no input can show", names(gained)))
         }
         verdict => verdict,
     }
+}
+
+/// With the rewrite flags that the target adds to operations that it keeps.
+fn decide_flagged(source: Side, target: Side, options: &Options, exact: &Exact) -> (Verdict, Flags) {
+    let deadline = Instant::now() + options.timeout.min(Duration::from_secs(u32::MAX.into()));
+    let all = rewritings(source.function, target.function);
+    let (likeliest, changed) = (&all[0].1, all.iter().filter(|(_, it)| !it.flags.is_empty()).collect_vec());
+    let leeway = Leeway::new(source.function, target.function, likeliest);
+    // A proof that needs no flag is the better one, but may be far harder.
+    let first = (exact.check)(source, options.timeout / if likeliest.flags.is_empty() { 1 } else { 100 });
+    let is_settled = match &first {
+        Verdict::Refuted(found) => {
+            // Poison may come of a licensed change in an operand, which only a rewritten source can show.
+            let is_plain = found.obligation == Obligation::Value && likeliest.denied.iter().all(|set| set.is_empty());
+            !leeway.excuses(found) && (changed.is_empty() || is_plain)
+        }
+        other => matches!(other, Verdict::Proved(_) | Verdict::Vacuous | Verdict::Unsupported(..)),
+    };
+    if is_settled {
+        return (first, likeliest.gained);
+    }
+    let mut verdicts = Vec::new();
+    for (function, findings) in changed {
+        let left = deadline.saturating_duration_since(Instant::now());
+        let verdict = match (exact.check)(Side { function, ..source }, left) {
+            Verdict::Proved(_) if findings.rereads_undef && options.undef_inputs => Verdict::approximate(format!(
+                "it holds modulo {} only if no input is undef, as the target reads one more often",
+                names(findings.flags)
+            )),
+            Verdict::Proved(flags) => Verdict::Proved(flags | findings.flags),
+            bounded @ Verdict::Bounded(_) => bounded,
+            open => {
+                verdicts.push(open);
+                continue;
+            }
+        };
+        return (verdict, findings.gained);
+    }
+    verdicts.push(first);
+    (real_difference(source.function, &leeway, exact, verdicts, deadline), likeliest.gained)
 }
 
 /// Varies the inputs of the counterexamples among the verdicts until one shows more than rounding.
@@ -108,7 +119,7 @@ fn real_difference(
     let inputs = known.iter().copied().cloned().chain(varied).take_while(|_| Instant::now() < deadline);
     let mut verdicts = inputs.map(|inputs| (exact.replay)(&inputs, &is_real));
     verdicts.find(|verdict| matches!(verdict, Verdict::Refuted(_))).unwrap_or_else(|| {
-        doubt(format!("the results differ, but perhaps only as {} allows", names(rewrite_flags(source))))
+        Verdict::approximate(format!("the results differ, but perhaps only as {} allows", names(rewrite_flags(source))))
     })
 }
 

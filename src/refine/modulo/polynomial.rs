@@ -16,6 +16,17 @@ struct Coefficient {
     exact: Rational,
     /// How far folding its constants in the format could move it.
     slack: Rational,
+    /// Of a sum: what was added up.
+    addends: Option<Box<Addends>>,
+}
+
+/// Numbers that may be added in any order.
+#[derive(Clone, Debug, PartialEq)]
+struct Addends {
+    /// The sum of their magnitudes.
+    bulk: Rational,
+    /// The exponent of the lowest bit that any has.
+    lowest_bit: i32,
 }
 
 #[derive(Clone, Debug)]
@@ -26,19 +37,50 @@ pub struct Polynomial {
     pub divisors: BTreeSet<u64>,
 }
 
+/// The most that rounding moves a number of this size.
+fn half_unit(format: Format, size: &Rational) -> Rational {
+    let beyond = if size.clone().abs() > 1 { format.max_exponent() } else { format.min_exponent() };
+    let top = float::bit_span(format, &float::from_rational(format, size)).map_or(beyond, |span| span.0);
+    Rational::from(1) << (top.max(format.min_exponent()) - format.precision() as i32)
+}
+
 impl Coefficient {
+    fn new(exact: Rational, slack: Rational) -> Coefficient {
+        Coefficient { exact, slack, addends: None }
+    }
+
     fn folded(format: Format, exact: Rational, mut slack: Rational) -> Coefficient {
-        let rounded = float::from_rational(format, &exact);
-        if slack != 0 || float::to_rational(format, &rounded).as_ref() != Some(&exact) {
-            let top = float::bit_span(format, &rounded).map_or(format.min_exponent(), |(top, _)| top);
-            slack += Rational::from(1) << (top.max(format.min_exponent()) - format.precision() as i32);
+        if slack != 0 || float::to_rational(format, &float::from_rational(format, &exact)).as_ref() != Some(&exact) {
+            slack += half_unit(format, &exact);
         }
-        Coefficient { exact, slack }
+        Coefficient::new(exact, slack)
+    }
+
+    fn plus(self, other: Coefficient, format: Format) -> Coefficient {
+        let has_other_orders = self.addends.is_some() || other.addends.is_some();
+        let [ours, theirs] = [&self, &other].map(|each| each.addends(format));
+        let addends = Addends { bulk: ours.bulk + theirs.bulk, lowest_bit: ours.lowest_bit.min(theirs.lowest_bit) };
+        let mut slack = self.slack + other.slack;
+        if has_other_orders && addends.bulk.clone() >> addends.lowest_bit >> format.precision() > 1 {
+            slack += half_unit(format, &addends.bulk);
+        }
+        Coefficient { addends: Some(addends.into()), ..Coefficient::folded(format, self.exact + other.exact, slack) }
+    }
+
+    fn addends(&self, format: Format) -> Addends {
+        self.addends.as_deref().cloned().unwrap_or_else(|| {
+            let span = float::bit_span(format, &float::from_rational(format, &self.exact));
+            Addends { bulk: self.exact.clone().abs(), lowest_bit: span.map_or(0, |span| span.1) }
+        })
+    }
+
+    fn is_zero(&self) -> bool {
+        self.exact == 0 && self.slack == 0
     }
 
     fn times(&self, other: &Coefficient, format: Format) -> Coefficient {
         if let Some((unit, rest)) = [(self, other), (other, self)].into_iter().find(|(each, _)| each.is_unit()) {
-            return Coefficient { exact: rest.exact.clone() * &unit.exact, slack: rest.slack.clone() };
+            return Coefficient { exact: rest.exact.clone() * &unit.exact, ..rest.clone() };
         }
         let slack = (self.exact.clone().abs() + &self.slack) * &other.slack + other.exact.clone().abs() * &self.slack;
         Coefficient::folded(format, self.exact.clone() * &other.exact, slack)
@@ -56,11 +98,11 @@ impl Polynomial {
     }
 
     pub fn constant(format: Format, exact: Rational) -> Polynomial {
-        Polynomial::term(format, Monomial::new(), Coefficient { exact, slack: Rational::new() })
+        Polynomial::term(format, Monomial::new(), Coefficient::new(exact, Rational::new()))
     }
 
     pub fn variable(format: Format, name: u64) -> Polynomial {
-        Polynomial::term(format, [(name, 1)].into(), Coefficient { exact: 1.into(), slack: Rational::new() })
+        Polynomial::term(format, [(name, 1)].into(), Coefficient::new(1.into(), Rational::new()))
     }
 
     pub fn negated(mut self) -> Polynomial {
@@ -77,10 +119,9 @@ impl Polynomial {
 
     fn add_term(&mut self, monomial: Monomial, mut coefficient: Coefficient) {
         if let Some(old) = self.terms.remove(&monomial) {
-            let (exact, slack) = (old.exact + coefficient.exact, old.slack + coefficient.slack);
-            coefficient = Coefficient::folded(self.format, exact, slack);
+            coefficient = old.plus(coefficient, self.format);
         }
-        if coefficient.exact != 0 || coefficient.slack != 0 {
+        if !coefficient.is_zero() || coefficient.addends.is_some() {
             self.terms.insert(monomial, coefficient);
         }
     }
@@ -110,11 +151,12 @@ impl Polynomial {
 
     /// `None` for zero. A sum becomes a variable of its own, named after its terms.
     pub fn inverse(&self) -> Option<Polynomial> {
-        let (first, lead) = self.terms.first_key_value().filter(|(_, lead)| lead.exact.clone().abs() > lead.slack)?;
-        let (monomial, mut divisors) = if self.terms.len() == 1 {
+        let terms: Vec<_> = self.terms.iter().filter(|(_, each)| !each.is_zero()).collect();
+        let &(first, lead) = terms.first().filter(|(_, lead)| lead.exact.clone().abs() > lead.slack)?;
+        let (monomial, mut divisors) = if terms.len() == 1 {
             (first.clone(), BTreeSet::new())
         } else {
-            let scaled: Vec<_> = self.terms.iter().map(|(key, each)| (key, each.exact.clone() / &lead.exact)).collect();
+            let scaled: Vec<_> = terms.iter().map(|(key, each)| (key, each.exact.clone() / &lead.exact)).collect();
             ([(digest(scaled), 1)].into(), self.divisors.clone())
         };
         divisors.extend(monomial.iter().filter(|&(_, &exponent)| exponent > 0).map(|(&name, _)| name));

@@ -43,6 +43,11 @@ impl<'g> Region<'g> {
         Some(region)
     }
 
+    /// Everything under the root that is arithmetic.
+    pub fn whole(graph: &'g Graph, root: NodeId) -> Region<'g> {
+        Region::under(graph, root, |id| (graph[id].kind == Kind::Leaf).then_some(0)).expect("every leaf has a name")
+    }
+
     fn nodes(&self) -> impl Iterator<Item = &'g Node> + Clone {
         self.inner.iter().map(|&id| &self.graph[id])
     }
@@ -61,10 +66,11 @@ impl<'g> Region<'g> {
     }
 
     /// Computes something for each node from its operands', and gives the root's.
-    fn fold<T: Clone>(&self, leaf: impl Fn(u64) -> T, step: impl Fn(&Node, Vec<T>) -> Option<T>) -> Option<T> {
+    fn fold<T: Clone>(&self, leaf: impl Fn(&Node, u64) -> T, step: impl Fn(&Node, Vec<T>) -> Option<T>) -> Option<T> {
         let mut uses: FxHashMap<NodeId, usize> = FxHashMap::default();
         self.nodes().flat_map(|node| &node.operands).for_each(|&operand| *uses.entry(operand).or_default() += 1);
-        let mut values: FxHashMap<NodeId, T> = self.leaves.iter().map(|(&id, &name)| (id, leaf(name))).collect();
+        let mut values: FxHashMap<NodeId, T> =
+            self.leaves.iter().map(|(&id, &name)| (id, leaf(&self.graph[id], name))).collect();
         for &id in &self.inner {
             // The last use takes the value, so that a long chain copies nothing.
             let operands = self.graph[id].operands.iter().map(|operand| {
@@ -78,10 +84,14 @@ impl<'g> Region<'g> {
         values.remove(&self.root)
     }
 
-    pub fn polynomial(&self) -> Option<Polynomial> {
+    /// A leaf stands for its variable, or for that variable's negation.
+    pub fn polynomial(&self, is_negated: impl Fn(&Node) -> bool) -> Option<Polynomial> {
         let format = self.graph[self.root].format;
         self.fold(
-            |name| Polynomial::variable(format, name),
+            |leaf, name| {
+                let variable = Polynomial::variable(format, name);
+                if is_negated(leaf) { variable.negated() } else { variable }
+            },
             |node, operands| {
                 let mut operands = operands.into_iter();
                 let mut next = || operands.next();
@@ -117,19 +127,22 @@ impl<'g> Region<'g> {
     /// A hash of the grouping, which is blind to negations, and to fusing or else to reciprocals.
     pub fn grouping(&self, blind_to_reciprocals: bool) -> Option<Grouping> {
         let format = self.graph[self.root].format;
-        self.fold(Grouping::Other, |node, x| {
-            Some(match &node.kind {
-                Kind::Constant(bits) => Grouping::Constant(bits.and(&format.sign_mask().not())),
-                _ if is_negation(self.graph, node) => x.last()?.clone(),
-                Kind::Add | Kind::Subtract => x[0].joined('+', &x[1]),
-                Kind::Multiply if blind_to_reciprocals => x[0].times(&x[1], format),
-                Kind::Divide if blind_to_reciprocals => x[0].times(&x[1].inverse(format), format),
-                Kind::Multiply => x[0].joined('*', &x[1]),
-                Kind::Divide => Grouping::Other(digest(&x)),
-                _ if blind_to_reciprocals => Grouping::Other(digest(&x)),
-                _ => x[0].joined('*', &x[1]).joined('+', &x[2]),
-            })
-        })
+        self.fold(
+            |_, name| Grouping::Other(name),
+            |node, x| {
+                Some(match &node.kind {
+                    Kind::Constant(bits) => Grouping::Constant(bits.and(&format.sign_mask().not())),
+                    _ if is_negation(self.graph, node) => x.last()?.clone(),
+                    Kind::Add | Kind::Subtract => x[0].joined('+', &x[1]),
+                    Kind::Multiply if blind_to_reciprocals => x[0].times(&x[1], format),
+                    Kind::Divide if blind_to_reciprocals => x[0].times(&x[1].inverse(format), format),
+                    Kind::Multiply => x[0].joined('*', &x[1]),
+                    Kind::Divide => Grouping::Other(digest(&x)),
+                    _ if blind_to_reciprocals => Grouping::Other(digest(&x)),
+                    _ => x[0].joined('*', &x[1]).joined('+', &x[2]),
+                })
+            },
+        )
     }
 
     /// Whether each sum is above zero where the leaves have their estimates, in the order of their sizes.
@@ -151,7 +164,7 @@ impl<'g> Region<'g> {
         let is_positive =
             |id: NodeId| matches!(self.graph[id].kind, Kind::Constant(_)) && self.graph[id].estimate > 0.0;
         let mut addends = self.fold(
-            |name| vec![(name, false)],
+            |_, name| vec![(name, false)],
             |node, mut x| match &node.kind {
                 Kind::Constant(bits) => Some(Vec::from_iter((*bits != format.sign_mask()).then_some((0, false)))),
                 Kind::Add => Some(x.concat()).filter(|addends| addends.len() < 1 << 16),

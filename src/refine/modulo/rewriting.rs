@@ -59,11 +59,15 @@ struct Rewriter<'a> {
     rewrites_parts: bool,
 }
 
+/// One or two ways to rewrite the source, the likelier first.
+///
 /// A part may equal something in the target by chance, so parts are rewritten only if whole expressions do not match.
-pub fn rewrite(source: &Function, target: &Function) -> (Function, Findings) {
+pub fn rewritings(source: &Function, target: &Function) -> Vec<(Function, Findings)> {
     let whole = rewrite_once(source, target, false);
     let by_parts = (whole.1.unmatched > 0).then(|| rewrite_once(source, target, true));
-    by_parts.filter(|(_, findings)| findings.unmatched < whole.1.unmatched).unwrap_or(whole)
+    let by_parts =
+        by_parts.filter(|(function, findings)| *function != whole.0 || findings.unmatched < whole.1.unmatched);
+    [whole].into_iter().chain(by_parts).sorted_by_key(|(_, findings)| findings.unmatched).collect()
 }
 
 fn parts(function: &Function) -> FxHashSet<InstId> {
@@ -145,10 +149,11 @@ impl Rewriter<'_> {
 
     fn candidates(&self, node: &Node) -> Vec<NodeId> {
         let size = node.estimate.abs();
-        let tolerance = (1.0 + size) * 0.5f64.powi(node.format.precision().min(48) as i32 - 5);
+        let error = 0.5f64.powi(node.format.precision().min(48) as i32 - 5);
+        let (tolerance, reach) = ((1.0 + size) * error, (1.0 + size.max(node.bulk)) * error);
         let distance = |&id: &NodeId| self.target[id].estimate.abs() - size;
-        let first = self.by_estimate.partition_point(|id| distance(id) < -tolerance);
-        let near = self.by_estimate[first..].iter().copied().take_while(|id| distance(id) <= tolerance);
+        let first = self.by_estimate.partition_point(|id| distance(id) < -reach);
+        let near = self.by_estimate[first..].iter().copied().take_while(|id| distance(id) <= reach);
         let mut near: Vec<NodeId> = near.filter(|&id| self.target[id].format == node.format).take(256).collect();
         // Of nodes with one value, the last is the one that the target goes on with.
         let rank = |id: &NodeId| {
@@ -170,17 +175,20 @@ impl Rewriter<'_> {
         if is_part && !self.rewrites_parts {
             return None;
         }
-        let mut denied = None;
+        // With constants this large the estimates tell nothing, and folding is likely to round.
+        let (mut denied, mut doubt) = (None, (!node.bulk.is_finite()).then_some(true));
         for candidate in self.candidates(node) {
             match licence(&self.source, id, self.target, candidate) {
                 Licence::Granted(rewrite, _) if rewrite.old.operations().next().is_none() => {}
                 Licence::Granted(rewrite, flags) => return Some(self.findings.accept(&self.function, &rewrite, flags)),
                 Licence::Denied(rewrite) => denied = denied.or(Some(rewrite)),
+                Licence::Doubtful { rounds_constants } => doubt = doubt.max(Some(rounds_constants)),
                 Licence::None => {}
             }
         }
         self.findings.unmatched += usize::from(!is_part);
-        let Rewrite { old, new, .. } = denied.filter(|_| !is_part)?;
+        self.findings.rounds_constants |= doubt == Some(true);
+        let Rewrite { old, new, .. } = denied.filter(|_| !is_part && doubt.is_none())?;
         self.findings.denied.iter_mut().zip([old, new]).for_each(|(set, region)| set.extend(insts(&region)));
         None
     }

@@ -67,3 +67,15 @@ define float @tgt_wrong_operand(float noundef %x, float noundef %y, float nounde
   %r = fadd reassoc nsz float %x, %a
   ret float %r
 }
+
+; No order of adding these constants rounds.
+define float @src_constants_fold_exactly(float noundef %x) {
+  %p = fadd reassoc nsz float %x, 4194304.0
+  %q = fadd reassoc nsz float %p, 1.0
+  %r = fadd reassoc nsz float %q, -4194304.0
+  ret float %r
+}
+define float @tgt_constants_fold_exactly(float noundef %x) {
+  %r = fadd reassoc nsz float %x, 1.125
+  ret float %r
+}
