@@ -40,6 +40,8 @@ pub struct Concrete<'a> {
     /// Operations so far, as a measure of time.
     work: Cell<u64>,
     chose: Cell<bool>,
+    /// Where an operation on undef made a choice.
+    chosen_per_read: RefCell<Vec<Site>>,
 }
 
 impl<'a> Concrete<'a> {
@@ -50,6 +52,7 @@ impl<'a> Concrete<'a> {
             notes: Default::default(),
             work: Cell::new(0),
             chose: Cell::new(false),
+            chosen_per_read: RefCell::default(),
         }
     }
 
@@ -65,6 +68,10 @@ impl<'a> Concrete<'a> {
     /// Whether anything was left to choice since this was last asked.
     pub fn take_chose(&self) -> bool {
         self.chose.take()
+    }
+
+    pub fn take_choices_per_read(&self) -> Vec<Site> {
+        self.chosen_per_read.take()
     }
 
     /// The value on this read.
@@ -262,6 +269,7 @@ impl Domain for &Concrete<'_> {
     }
 
     fn choose_per_read(self, choice: Choice, site: Site, width: u32) -> Raw {
+        self.chosen_per_read.borrow_mut().push(site);
         self.keep(self.bits(self.choose(choice, site, width)), Recipe::Choice(site))
     }
 

@@ -9,7 +9,7 @@ use crate::interp::{Concrete, Datum, Inputs, Limits, Outcome, Scalar, Trace, exe
 use crate::ir::{Function, Name};
 use crate::num::Bits;
 use crate::semantics::memory::{Place, Space};
-use crate::semantics::{Input, Role, Run, Setting, Side, Unsupported, Word, lane_types};
+use crate::semantics::{Input, Role, Run, Setting, Side, Site, Unsupported, Word, lane_types};
 use crate::smt::{Kind, Model};
 
 const MOST_BYTES_COMPARED: usize = 1024;
@@ -29,6 +29,8 @@ pub struct Comparison {
     pub difference: Option<Counterexample>,
     /// Whether the source and the target had choices, so that other runs may go otherwise.
     pub chose: [bool; 2],
+    /// Where the source chose anew with each read of undef.
+    pub chosen_per_read: Vec<Site>,
     /// Whether a side was stopped before its end.
     pub is_unfinished: bool,
 }
@@ -42,11 +44,12 @@ pub fn compare(
 ) -> Result<Comparison, Unsupported> {
     let (domain, functions) = (Concrete::new(inputs), [source.function, target.function]);
     let (expected, source) = execute(&domain, setting, Role::Source, source, limits)?;
-    let source_chose = domain.take_chose();
+    let (source_chose, chosen_per_read) = (domain.take_chose(), domain.take_choices_per_read());
     if matches!(source.outcome, Outcome::Undefined(..) | Outcome::OutOfSteps) {
         return Ok(Comparison {
             difference: None,
             chose: [false; 2],
+            chosen_per_read,
             is_unfinished: source.outcome == Outcome::OutOfSteps,
         });
     }
@@ -76,7 +79,7 @@ pub fn compare(
         target.approximation = target.approximation.or(doubt(&broken, &expected, &actual));
         Counterexample { obligation, inputs: inputs.clone(), source, target }
     });
-    Ok(Comparison { difference, chose, is_unfinished })
+    Ok(Comparison { difference, chose, chosen_per_read, is_unfinished })
 }
 
 /// Why the difference may be one of this model only.

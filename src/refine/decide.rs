@@ -15,7 +15,7 @@ use crate::interp::{Inputs, Limits, Scalar};
 use crate::ir::{Cfg, Flags, Op};
 use crate::num::Bits;
 use crate::semantics::{Input, Role, Setting};
-use crate::smt::{Budget, Stop, Terms};
+use crate::smt::{Budget, Model, Stop, Terms};
 
 pub const REPLAY: Limits = Limits { steps: 2_000_000, recorded: 500 };
 
@@ -34,8 +34,12 @@ pub struct Pair<'a> {
     pub covers_every_run: bool,
 }
 
-fn approximation(why: &str) -> Verdict {
-    Verdict::Unknown(StopReason::Approximation(why.to_owned()))
+/// What may make a search shorter.
+enum Aid<'m> {
+    None,
+    Guide,
+    /// The surroundings in which the pair was seen to fail.
+    Likely(&'m Model),
 }
 
 impl<'a> Pair<'a> {
@@ -73,33 +77,34 @@ impl<'a> Pair<'a> {
         let redefined = self.setting.redefined.map(|name| format!("@{name} is not the same global on both sides"));
         redefined
             .or_else(|| unchecked_promise(self.source.function, self.target.function))
-            .map_or(verdict, |why| approximation(&why))
+            .map_or(verdict, Verdict::approximate)
     }
 
     /// Refutes only by a difference that `is_real` accepts.
     pub fn decide_on(&self, inputs: &Inputs, is_real: &dyn Fn(&super::Counterexample) -> bool) -> Verdict {
-        let undecided = || approximation("these inputs show no difference");
+        let undecided = || Verdict::approximate("these inputs show no difference");
         match compare(&self.setting, self.source, self.target, inputs, Limits { steps: 1_000_000, ..REPLAY }) {
             Err(unsupported) => Failure::from(unsupported).into(),
             Ok(Comparison { difference: Some(found), .. }) if !is_real(&found) => undecided(),
             Ok(Comparison { difference: Some(found), chose: [false, _], .. }) => self.confirmed(found),
             Ok(Comparison { difference: None, chose: [_, false], .. }) => undecided(),
-            Ok(_) => match self.within(pinned(inputs), None).unwrap_or_else(Verdict::from) {
-                Verdict::Refuted(found) if !is_real(&found) => undecided(),
-                verdict => verdict,
-            },
+            Ok(_) => {
+                match self.within(pinned(inputs), Aid::Likely(&inputs.environment)).unwrap_or_else(Verdict::from) {
+                    Verdict::Refuted(found) if !is_real(&found) => undecided(),
+                    verdict => verdict,
+                }
+            }
         }
     }
 
     pub fn for_all_inputs(&self) -> Result<Verdict, Failure> {
         let (no_poison, dump) = (!self.options.poison_inputs, self.options.dump_smt.clone());
         let plain = Scope { no_poison, dump, ..Scope::default() };
-        let guided =
-            self.is_worth_guiding().then(|| self.within(plain.clone(), Some(Guide::new(self.budget)))).transpose()?;
+        let guided = self.is_worth_guiding().then(|| self.within(plain.clone(), Aid::Guide)).transpose()?;
         // The guide may leave the target less defined than it is, so only a proof counts.
         let verdict = match guided {
             Some(verdict @ (Verdict::Proved(_) | Verdict::Vacuous)) => verdict,
-            _ => self.within(plain.clone(), None)?,
+            _ => self.within(plain.clone(), Aid::None)?,
         };
         if !matches!(verdict, Verdict::Proved(_) | Verdict::Bounded(_)) || !self.options.undef_inputs {
             return Ok(verdict);
@@ -146,15 +151,18 @@ impl<'a> Pair<'a> {
             && !Cfg::new(function).has_cycle()
     }
 
-    fn within(&self, scope: Scope, guide: Option<Guide>) -> Result<Verdict, Failure> {
+    fn within(&self, scope: Scope, aid: Aid) -> Result<Verdict, Failure> {
         let domain = self.domain(scope);
-        domain.guide.replace(guide);
+        domain.guide.replace(matches!(aid, Aid::Guide).then(|| Guide::new(self.budget)));
         let source = self.encode(&domain, Role::Source)?;
         domain.guide.borrow_mut().iter_mut().for_each(Guide::follow);
         let target = self.encode(&domain, Role::Target)?;
         let broken = broken_alias_promises([self.source.function, self.target.function], &source.run, &target.run);
         let (problem, facts) = (Problem::new(&source, &target, broken), || facts(&source.run, &target.run));
         let mut search = Search::new(&problem, &facts, self.budget);
+        if let Aid::Likely(model) = aid {
+            search.likely = Some(model.clone());
+        }
         if let Some(verdict) = self.objection(&problem, &mut search)? {
             return Ok(verdict);
         }
@@ -196,17 +204,21 @@ impl<'a> Pair<'a> {
         loop {
             let verdict = match search.run().map_err(Failure::Stopped)? {
                 Finding::Holds => return Ok(doubt),
-                Finding::Undecided => approximation("the source may need to know how undef is read before it chooses"),
+                Finding::Undecided => {
+                    Verdict::approximate("the source may need to know how undef is read before it chooses")
+                }
                 Finding::Fails(model) => {
                     let is_inexact = search.may_choose_inexactly(&model).map_err(Failure::Stopped)?;
                     let inputs = inputs_of(problem, &self.setting, self.source.function, model);
-                    match compare(&self.setting, self.source, self.target, &inputs, REPLAY)?.difference {
+                    let replayed = compare(&self.setting, self.source, self.target, &inputs, REPLAY)?;
+                    let is_inexact = is_inexact || problem.only_target_chooses_anew(&replayed.chosen_per_read);
+                    match replayed.difference {
                         Some(found) if is_inexact && found.source.approximation.is_none() => {
-                            approximation("the source may choose a run that has no exact model")
+                            Verdict::approximate("the source may choose a run that has no exact model")
                         }
                         Some(found) => self.confirmed(found),
                         None if !problem.domain.approximations().is_empty() => {
-                            approximation("the functions differ only where the model is not exact")
+                            Verdict::approximate("the functions differ only where the model is not exact")
                         }
                         None => Verdict::Unknown(StopReason::Failure("a counterexample did not replay".to_owned())),
                     }
@@ -226,7 +238,7 @@ impl<'a> Pair<'a> {
 
     pub fn confirmed(&self, found: super::Counterexample) -> Verdict {
         match found.source.approximation.or(found.target.approximation) {
-            Some(why) => approximation(&format!("{why}; it may be that {}", found.obligation)),
+            Some(why) => Verdict::approximate(format!("{why}; it may be that {}", found.obligation)),
             None => Verdict::Refuted(Box::new(found)),
         }
     }

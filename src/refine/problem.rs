@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::obligation::{Obligation, Observer};
 use super::surroundings::determinism;
-use crate::encode::{Encoded, Reading, Symbolic, Variable};
-use crate::semantics::{Input, Lane, Role, Word};
+use crate::encode::{Encoded, Reading, Symbolic, Variable, VariableKind};
+use crate::semantics::{Input, Lane, Role, Site, Word};
 use crate::smt::Term;
 
 pub type Formula<'d> = Word<&'d Symbolic>;
@@ -94,6 +94,14 @@ impl<'d> Problem<'d> {
     pub fn holds(&self) -> Formula<'d> {
         let all = self.groups.iter().fold(self.domain.truth(true), |all, &group| all & self.domain.word(group));
         self.domain.word(self.excused) | all
+    }
+
+    /// Whether the target makes a choice anew with each read of undef, and the source one of these only once,
+    /// because its terms were seen not to depend on the read.
+    pub fn only_target_chooses_anew(&self, sites: &[Site]) -> bool {
+        let is_choice = |variable: &Variable| matches!(variable.kind, VariableKind::Choice(_));
+        self.target_variables.iter().any(|(_, variable)| is_choice(variable) && variable.is_open())
+            && self.source_variables.iter().any(|(_, variable)| !variable.is_open() && sites.contains(&variable.site))
     }
 
     pub fn probes(&self) -> impl Iterator<Item = Term> {

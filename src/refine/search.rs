@@ -42,6 +42,8 @@ pub struct Search<'p, 'd> {
     constant_witnesses: u32,
     /// Whether a witness was used that is fit to find a counterexample, but not for a proof.
     tainted: bool,
+    /// A model to try before the solver is asked for one.
+    pub likely: Option<Model>,
 }
 
 fn satisfy(goal: Formula, budget: &Budget) -> Result<Option<Model>, Stop> {
@@ -79,6 +81,7 @@ impl<'p, 'd> Search<'p, 'd> {
             failures,
             constant_witnesses: 0,
             tainted: false,
+            likely: None,
         };
         search.add(Witness::guess(problem, Strategy::Imitate));
         search
@@ -152,7 +155,12 @@ impl<'p, 'd> Search<'p, 'd> {
             let some_failure =
                 self.failures.iter().fold(self.problem.domain.truth(false), |any, &failure| any | failure);
             let quantified = self.constant_witnesses >= MOST_CONSTANT_WITNESSES;
-            let found = if quantified { self.ask_z3()? } else { satisfy(self.assumed & some_failure, &self.budget)? };
+            let goal = self.assumed & some_failure;
+            let found = match self.likely.take() {
+                Some(model) if self.value(&model, goal.raw).is_one() => Some(model),
+                _ if quantified => self.ask_z3()?,
+                _ => satisfy(goal, &self.budget)?,
+            };
             let Some(mut model) = found else {
                 return Ok(if self.tainted { Finding::Undecided } else { Finding::Holds });
             };

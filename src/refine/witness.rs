@@ -8,7 +8,7 @@ use super::problem::{Formula, Problem};
 use super::pursue::pursue;
 use super::twins::Twins;
 use crate::encode::{Variable, VariableKind};
-use crate::semantics::{Choice, Role};
+use crate::semantics::{Choice, Domain, Role};
 use crate::smt::Term;
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -89,7 +89,8 @@ impl Witness {
 
     pub fn admits(problem: &Problem, choice: Term, value: Term) -> bool {
         let is_member = |base: Term| problem.members[&base].contains(&value);
-        problem.domain.variable(choice).and_then(Variable::set).is_none_or(is_member)
+        problem.domain.width(choice) == problem.domain.width(value)
+            && problem.domain.variable(choice).and_then(Variable::set).is_none_or(is_member)
             && !(problem.early.contains(&choice) && (problem.domain.word(value).varies() || problem.has_probe(value)))
     }
 

@@ -129,7 +129,8 @@ impl Terms {
 
     /// A term equal to `op` on `args`. It may have any shape.
     pub fn apply(&mut self, op: Op, args: &[Term]) -> Term {
-        debug_assert!(self.is_well_typed(op, args), "{op:?} on {:?}", args.iter().map(|&arg| self.node(arg)));
+        // Even in a release, since a term that means nothing could prove anything.
+        assert!(self.is_well_typed(op, args), "{op:?} is ill-typed on {args:?}");
         match self.mode {
             Mode::Normalizing => self.evaluated(op, args).unwrap_or_else(|| self.normalize(op, args)),
             Mode::Folding => {
