@@ -2,12 +2,15 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::fold::lanes;
 use super::{Editor, Fault};
 use crate::analysis::facts::Facts;
-use crate::ir::{BinaryOp, Constant, ConstantKind, Flags, FloatOp, Inst, InstId, IntPredicate, Op, Type, Value};
+use crate::ir::{
+    BinaryOp, CastOp, Constant, ConstantKind, Flags, FloatOp, Inst, InstId, IntPredicate, Op, Type, Value,
+};
 use crate::rules::{self, Bindings, Kind, NodeId, Opcode, Predicate, Rule, Typing};
 
 /// Embeds a file of rules, named from `proofs/`.
@@ -233,13 +236,21 @@ impl Matcher<'_, '_, '_> {
         let editor = self.editor;
         let fits = match &self.rule[node].kind {
             Kind::Input => true,
-            kind @ Kind::Instruction(..) => editor
-                .definition(value)
-                .is_some_and(|id| is_instance(&editor[id], kind) && self.operands(node, &editor[id])),
+            kind @ Kind::Instruction(..) => editor.definition(value).is_some_and(|id| {
+                is_instance(&editor[id], kind) && !self.shares_a_choice(id) && self.operands(node, &editor[id])
+            }),
             _ => value.constant().is_some_and(is_number),
         };
         self.values[node.index()] = fits.then(|| value.clone());
         fits
+    }
+
+    /// Whether another user sees which NaN or zero it picks. A rule's proof takes that choice for its own.
+    fn shares_a_choice(&self, id: InstId) -> bool {
+        let inst = &self.editor[id];
+        let picks_nan = matches!(inst.op, Op::Float(_) | Op::Cast(CastOp::FpExt | CastOp::FpTrunc));
+        (picks_nan && !inst.flags.contains(Flags::NNAN) || inst.flags.contains(Flags::NSZ))
+            && !self.editor.uses(id).iter().map(|each| each.user).all_equal()
     }
 
     /// Checks types, the constants that the source spells out, and the precondition.
