@@ -34,10 +34,12 @@ impl Inputs {
                 let random = Bits::new(width, digest((self.seed, input, arguments)).into());
                 // Small numbers keep sums from overflowing and comparisons from going one way.
                 let is_low_byte = input != Input::Byte || arguments[2].trailing_zeros() >= 2;
-                if self.seed.is_multiple_of(2) {
-                    random
-                } else {
-                    random.and(&Bits::new(width, if is_low_byte { 7 } else { 0 }))
+                let small = random.and(&Bits::new(width, if is_low_byte { 7 } else { 0 }));
+                match self.seed % 4 {
+                    1 => small,
+                    // A product of odd numbers never comes to zero.
+                    3 => small.or(&Bits::new(width, is_low_byte.into())),
+                    _ => random,
                 }
             }
             Input::Function(_) => Bits::new(width, digest((input, arguments)).into()),

@@ -243,7 +243,9 @@ impl<'p, 'd> Proof<'p, 'd> {
         loop {
             let dropped = self.lessons.dropped.len();
             for (position, check) in checks.iter().enumerate() {
-                while !self.holds(position, check)? {}
+                // What holds under a false definition is often hard to prove, and of no use. But where the source
+                // chooses, the next round has another witness, which may be worse.
+                while !self.holds(position, check)? && (defining(self) == definitions || !self.choices.is_empty()) {}
                 if defining(self) != definitions {
                     return Ok(false);
                 }

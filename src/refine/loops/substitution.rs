@@ -25,6 +25,10 @@ impl<'d> Substitution<'d> {
         substitution
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
     pub fn has(&self, variable: Term) -> bool {
         self.values.contains_key(&variable)
     }
