@@ -45,7 +45,7 @@ impl Builder<'_> {
     /// A near-copy of an instruction, since many folds match two operations that share an operand.
     pub(super) fn sibling(&mut self, value: Value) -> Value {
         let original = value.inst().map(|id| &self.function[id]);
-        let Some(original) = original.filter(|inst| is_mutable(inst) && is_pure(inst)) else { return value };
+        let Some(original) = original.filter(|inst| is_mutable(inst) && is_repeatable(inst)) else { return value };
         let mut inst = Inst { name: None, debug: Vec::new(), ..original.clone() };
         if self.dice.percent(40) || !self.tweak(&mut inst) {
             self.replace_operand(&mut inst, 0);
@@ -125,7 +125,7 @@ impl Builder<'_> {
     }
 }
 
-fn is_pure(inst: &Inst) -> bool {
+fn is_repeatable(inst: &Inst) -> bool {
     match inst.op {
         Op::Binary(_) | Op::Float(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Select => true,
         Op::Freeze | Op::ExtractElement | Op::InsertElement | Op::Shuffle(_) => true,
@@ -135,7 +135,7 @@ fn is_pure(inst: &Inst) -> bool {
 
 /// Whether new instructions may stand before this one, and feed it.
 fn is_mutable(inst: &Inst) -> bool {
-    is_pure(inst) || matches!(inst.op, Op::Store(_) | Op::Br | Op::Switch(_) | Op::GetElementPtr(_))
+    is_repeatable(inst) || matches!(inst.op, Op::Store(_) | Op::Br | Op::Switch(_) | Op::GetElementPtr(_))
 }
 
 /// False where a constant may be an immediate, a field's number or a lane's.
