@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{Attr, Attrs, Callee, CastOp, Function, Op};
 use crate::semantics::memory::Access;
-use crate::semantics::{Domain, Run, Word};
+use crate::semantics::{Domain, Run, Word, allocates};
 
 /// When the target's aliasing promises are broken, as far as the source does not make the same ones.
 pub fn broken_alias_promises<D: Domain>(sides: [&Function; 2], source: &Run<D>, target: &Run<D>) -> Word<D> {
@@ -52,20 +52,29 @@ pub fn unchecked_promise(source: &Function, target: &Function) -> Option<String>
         .map(|promise| format!("the target gains {promise}, which has no model"))
 }
 
+fn frees(op: &Op) -> bool {
+    matches!(op.call().map(|call| &call.callee), Some(Callee::Global(name)) if &**name == "free")
+}
+
 /// Each with the parameter that it is on. `target` says which of them could be broken at all.
 fn promises(function: &Function, target: &Function) -> FxHashSet<(Option<usize>, String)> {
     let ops = || target.inst_ids().map(|id| &target[id].op);
     let calls = ops().any(|op| op.call().is_some_and(|call| !matches!(call.callee, Callee::Intrinsic(_))));
     let sees_addresses =
         calls || ops().any(|op| matches!(op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) | Op::ICmp(_)));
+    let is_ordered = |op: &Op| matches!(op, Op::Fence(_)) || op.memory_access().is_some_and(|it| !it.is_plain());
+    let has_ordered = ops().any(is_ordered);
+    let uses_heap = ops().any(|op| allocates(op) && op.call().is_some() || frees(op));
     let is_open = |attr: &Attr, on_call: bool| match attr {
         Attr::Flag(keyword) => match &**keyword {
             "speculatable" | "dead_on_unwind" | "dead_on_return" => true,
             "norecurse" | "nocallback" | "nofree" => calls && !on_call,
             "noalias" => calls || on_call,
+            "nosync" | "willreturn" => has_ordered,
             _ => false,
         },
         Attr::Typed(keyword, _) => &**keyword == "byval" && !on_call,
+        Attr::Memory(effects) => (has_ordered || uses_heap) && !effects.inaccessible.is_all(),
         Attr::Captures(_) => sees_addresses && !on_call,
         _ => matches!(attr, Attr::Initializes(_)),
     };

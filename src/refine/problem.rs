@@ -90,10 +90,18 @@ impl<'d> Problem<'d> {
         problem
     }
 
-    /// Everything that is required of a run that is not excused.
+    /// Everything that is required of a run that is not excused. What is assumed holds under every choice of the
+    /// source, so a choice that breaks it shows that the surroundings are not real.
     pub fn holds(&self) -> Formula<'d> {
-        let all = self.groups.iter().fold(self.domain.truth(true), |all, &group| all & self.domain.word(group));
-        self.domain.word(self.excused) | all
+        let domain = self.domain;
+        let all = self.groups.iter().fold(domain.truth(true), |all, &group| all & domain.word(group));
+        let assumed = if self.assumes_of_choices() { &self.assumptions[..] } else { &[] };
+        assumed.iter().fold(domain.word(self.excused) | all, |any, &assumption| any | !domain.word(assumption))
+    }
+
+    pub fn assumes_of_choices(&self) -> bool {
+        !self.source_variables.is_empty()
+            && self.domain.variables_under(&self.assumptions).iter().any(|(_, it)| it.site.role == Role::Source)
     }
 
     /// Whether the target makes a choice anew with each read of undef, and the source one of these only once,
@@ -195,8 +203,7 @@ impl<'d> Problem<'d> {
             })
         };
         // What is assumed, such as that two calls give one result, may tie a group to the others.
-        let is_tied = domain.variables_under(&self.assumptions).iter().any(|(_, it)| it.site.role == Role::Source);
-        if !is_tied {
+        if !self.assumes_of_choices() {
             self.groups.retain(|&group| !reads_once(&[group]));
         } else if reads_once(&[&self.groups[..], &self.assumptions].concat()) {
             self.groups.clear();

@@ -31,7 +31,8 @@ impl Witness {
         }
         let lanes = problem.compared.iter().flat_map(|(a, b)| [a.bits.raw, a.poison.raw, b.bits.raw, b.poison.raw]);
         let roots: Vec<Term> = problem.groups.iter().copied().chain([problem.excused]).chain(lanes).collect();
-        let mut twins = Twins::new(problem, &roots);
+        let assumed = if problem.assumes_of_choices() { &problem.assumptions[..] } else { &[] };
+        let mut twins = Twins::new(problem, &[&roots, assumed].concat());
         let pursue_all = |witness: &mut Witness| {
             if problem.source_variables.iter().any(|(term, variable)| variable.set().is_none() && !witness.has(*term)) {
                 problem
@@ -49,6 +50,7 @@ impl Witness {
         twins.pair(&roots, &roots, false, &mut witness);
         pursue_all(&mut witness);
         twins.pair(&roots, &roots, true, &mut witness);
+        assumed.iter().for_each(|&assumption| twins.pair(&[assumption], &[assumption], true, &mut witness));
         for &(term, variable) in &problem.source_variables {
             witness.settle_for_default(problem, term, variable);
         }

@@ -24,7 +24,7 @@ mod setting;
 mod value;
 mod word;
 
-pub use call::{Called, Deed, Recipient};
+pub use call::{Called, Deed, Recipient, allocates};
 pub use domain::{Choice, Domain, Input, Note, Role, Site, digest};
 pub use float::payload;
 pub use frame::Frame;

@@ -8,7 +8,9 @@ use rustc_hash::FxHashSet;
 use super::lexer::Token;
 use super::parser::{Parser, Result, Source};
 use super::upgrade;
-use crate::ir::{Callee, DataLayout, Function, FunctionType, Global, Module, Name, Param, Span, Type, global_name};
+use crate::ir::{
+    Attr, Callee, DataLayout, Function, FunctionType, Global, Module, Name, Param, Span, Type, global_name,
+};
 
 /// What a stretch of the text defines, and what it needs from the rest.
 #[derive(Default)]
@@ -213,7 +215,9 @@ impl Parser<'_, '_> {
                 },
             }
         }
-        properties.extend(self.function_attrs()?.iter().map(|attr| attr.to_string().into()));
+        let attrs = self.function_attrs()?;
+        let strings = attrs.iter().filter(|attr| matches!(attr, Attr::String(..)));
+        properties.extend(strings.map(|attr| attr.to_string().into()));
         Ok(Global { name, ty, constant, initializer, align, address_space, linkage, properties, metadata, span })
     }
 }

@@ -58,6 +58,12 @@ fn old_text_is_upgraded_as_llvm_does() {
 }
 
 #[test]
+fn a_global_with_a_keyword_attribute_prints_as_text_that_parses() {
+    let printed = parse("@g = global i32 42, align 4 nocallback \"kept\"").unwrap().to_string();
+    assert_eq!(parse(&printed).unwrap().to_string().trim(), "@g = global i32 42, align 4 \"kept\"");
+}
+
+#[test]
 fn retired_constant_expressions_still_parse() {
     let text = "@g = external global i8
                 @h = global i8 select (i1 icmp eq (i8* @g, i8* null), i8 zext (i1 true to i8), i8 udiv exact (i8 4, i8 2))";

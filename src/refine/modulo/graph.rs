@@ -61,6 +61,13 @@ pub struct Graph {
     effects: usize,
 }
 
+impl Node {
+    /// The share by which a few rounded constants may move it.
+    pub fn error(&self) -> f64 {
+        0.5f64.powi(self.format.precision().min(48) as i32 - 5)
+    }
+}
+
 impl Kind {
     pub fn of(op: &Op) -> Option<Kind> {
         Some(match (op, op.intrinsic()) {

@@ -189,16 +189,30 @@ impl<'g> Rewrite<'g> {
 
     /// Whether no flag is lacking or gained, leaving aside the operations that both sides have but for signs.
     fn may_be_licensed_in_parts(&self) -> bool {
-        let common = changed(&self.old, &self.new).fold(Flags::FAST, |flags, node| flags & node.flags);
+        let common = self.changed(&self.old, &self.new).fold(Flags::FAST, |flags, node| flags & node.flags);
         let is_sufficient =
             common.contains(Flags::REASSOC) || self.sufficient_flags().into_iter().any(|flags| common.contains(flags));
         // Rewrites one after another may each pass on flags that not all of the operations had.
-        let had = if changed(&self.old, &self.new).count() > 2 {
+        let had = if self.changed(&self.old, &self.new).count() > 2 {
             self.old.operations().map(|it| it.flags).collect()
         } else {
             common
         };
-        is_sufficient && changed(&self.new, &self.old).all(|node| had.contains(node.flags & Flags::REWRITE))
+        is_sufficient && self.changed(&self.new, &self.old).all(|node| had.contains(node.flags & Flags::REWRITE))
+    }
+
+    /// The operations of one region that the other lacks, whatever the signs and the order of their operands.
+    fn changed<'r>(&'r self, region: &'r Region, other: &'r Region) -> impl Iterator<Item = &'r Node> {
+        let sizes = |region: &Region, node: &Node| {
+            let operands = node.operands.iter().map(|&operand| region.graph[operand].estimate.abs());
+            operands.sorted_by(f64::total_cmp).chain([node.estimate.abs()]).collect_vec()
+        };
+        region.operations().filter(move |node| {
+            let (ours, slack) =
+                (sizes(region, node), if self.rounds_constants { node.bulk * node.error() } else { 0.0 });
+            let is_alike = |(&a, b): (&f64, f64)| is_near(a, b) || (a - b).abs() <= slack;
+            !other.operations().any(|theirs| ours.iter().zip(sizes(other, theirs)).all(is_alike))
+        })
     }
 
     /// Whether the operations without flags may all have been rewritten exactly, so that no flag is lacking.
@@ -221,18 +235,6 @@ impl<'g> Rewrite<'g> {
             self.old.operations().filter(|node| !node.flags.intersects(Flags::REASSOC | Flags::ARCP)).peekable();
         strict.peek().is_some() && strict.all(survives)
     }
-}
-
-/// The operations of a region that the other lacks, whatever the signs and the order of their operands.
-fn changed<'r>(region: &'r Region, other: &'r Region) -> impl Iterator<Item = &'r Node> {
-    let sizes = |region: &Region, node: &Node| {
-        let operands = node.operands.iter().map(|&operand| region.graph[operand].estimate.abs());
-        operands.sorted_by(f64::total_cmp).chain([node.estimate.abs()]).collect_vec()
-    };
-    region.operations().filter(move |node| {
-        let ours = sizes(region, node);
-        !other.operations().any(|theirs| ours.iter().zip(sizes(other, theirs)).all(|(&a, b)| is_near(a, b)))
-    })
 }
 
 fn is_near(a: f64, b: f64) -> bool {

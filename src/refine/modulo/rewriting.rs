@@ -149,8 +149,7 @@ impl Rewriter<'_> {
 
     fn candidates(&self, node: &Node) -> Vec<NodeId> {
         let size = node.estimate.abs();
-        let error = 0.5f64.powi(node.format.precision().min(48) as i32 - 5);
-        let (tolerance, reach) = ((1.0 + size) * error, (1.0 + size.max(node.bulk)) * error);
+        let (tolerance, reach) = ((1.0 + size) * node.error(), (1.0 + size.max(node.bulk)) * node.error());
         let distance = |&id: &NodeId| self.target[id].estimate.abs() - size;
         let first = self.by_estimate.partition_point(|id| distance(id) < -reach);
         let near = self.by_estimate[first..].iter().copied().take_while(|id| distance(id) <= reach);
@@ -188,7 +187,9 @@ impl Rewriter<'_> {
         }
         self.findings.unmatched += usize::from(!is_part);
         self.findings.rounds_constants |= doubt == Some(true);
-        let Rewrite { old, new, .. } = denied.filter(|_| !is_part && doubt.is_none())?;
+        // An earlier rewrite may have matched by chance, and taken away the flags that this one needs.
+        let is_sure = !is_part && doubt.is_none() && self.findings.flags.is_empty();
+        let Rewrite { old, new, .. } = denied.filter(|_| is_sure)?;
         self.findings.denied.iter_mut().zip([old, new]).for_each(|(set, region)| set.extend(insts(&region)));
         None
     }

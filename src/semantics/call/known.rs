@@ -138,7 +138,7 @@ impl Habits {
         let used = |index: usize| self.uses.get(index).copied().unwrap_or(Use::Other);
         match deed {
             Deed::Unwinds => true,
-            Deed::NeverReturns | Deed::Frees | Deed::Synchronizes | Deed::Accesses(_) | Deed::AccessesHidden(_) => {
+            Deed::NeverReturns | Deed::Frees | Deed::Synchronizes | Deed::Accesses(_) | Deed::AccessesHidden(..) => {
                 self.is_self_contained
             }
             Deed::AccessesArgument(index, access) => {

@@ -2,9 +2,9 @@
 
 use smallvec::smallvec;
 
+use super::Invocation;
 use super::known::{ERRNO_MATH, EXACT_MATH, lists};
-use super::{Deed, Invocation};
-use crate::ir::{Access, Flags, FloatOp, Intrinsic, Op, Type};
+use crate::ir::{Flags, FloatOp, Intrinsic, Op, Type};
 use crate::num::{FloatClass, Format};
 use crate::semantics::{Domain, Lane, Lanes, Machine, Unsupported};
 
@@ -40,9 +40,7 @@ impl<'a, D: Domain> Machine<'a, D> {
             }
             _ => return Ok(None),
         };
-        let is_pure =
-            [Deed::Accesses(Access::WRITE), Deed::AccessesHidden(Access::WRITE)].map(|deed| invocation.rules_out(deed));
-        if lists(ERRNO_MATH, stem) && is_pure != [true; 2] {
+        if lists(ERRNO_MATH, stem) && invocation.may_write_beyond_arguments() {
             self.set_errno(stem, format, invocation, result[0])?;
         }
         Ok(Some(result))

@@ -9,7 +9,7 @@ mod output;
 mod promise;
 mod string;
 
-pub(super) use library::allocates;
+pub use library::allocates;
 pub use opaque::{Called, Recipient};
 pub use promise::Deed;
 use smallvec::smallvec;

@@ -6,6 +6,7 @@
 
 use smallvec::smallvec;
 
+use super::promise::Hidden;
 use super::{Deed, Invocation};
 use crate::ir::{Access, Attr, BlockId, Callee, Inst, Intrinsic, Name, Op, Type};
 use crate::num::Sign::Unsigned;
@@ -94,19 +95,19 @@ impl<'a, D: Domain> Machine<'a, D> {
         };
         let signature =
             digest((invocation.result, invocation.variadic, &argument_types, &call.convention, &call.bundles));
-        let is_observable = [Deed::Accesses(Access::WRITE), Deed::AccessesHidden(Access::WRITE)]
-            .iter()
-            .any(|&deed| !invocation.rules_out(deed));
+        let is_observable = invocation.may_write_beyond_arguments();
         let mut called =
             self.begin_call(Recipient { name, address, signature }, is_observable, arguments, argument_types);
-        called.is_limited = invocation.rules_out(Deed::Accesses(Access::WRITE))
-            || invocation.rules_out(Deed::AccessesHidden(Access::WRITE));
+        called.is_limited =
+            invocation.rules_out(Deed::Accesses(Access::WRITE)) || !invocation.may_access_hidden(Access::WRITE);
         if !is_observable {
             self.derive_effect(&mut called, invocation, &pointers);
         }
         let effect = called.effect;
         let mut conduct = |machine: &mut Machine<D>, when: Word<D>, deed| {
-            let does = when & machine.input(Input::Does(deed), &[effect], 1);
+            // A callee that is never undefined keeps its promises.
+            let is_possible = !(invocation.has("speculatable") && invocation.rules_out(deed));
+            let does = when & machine.truth(is_possible) & machine.input(Input::Does(deed), &[effect], 1);
             let is_ruled_out =
                 machine.truth(invocation.rules_out(deed)) | machine.caller_rules_out(deed, &invocation.inst.op);
             machine.undefined_if(does & is_ruled_out, "a call does what its attributes rule out");
@@ -239,7 +240,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         }
         called.key.extend(called.recipient.address.filter(|_| called.recipient.name.is_empty()));
         let may = |deed| !invocation.rules_out(deed);
-        called.key.extend(may(Deed::AccessesHidden(Access::READ)).then_some(self.state.calls));
+        called.key.extend(invocation.may_access_hidden(Access::READ).then_some(self.state.calls));
         let reads = may(Deed::Accesses(Access::READ))
             || pointers.iter().any(|&(index, _)| may(Deed::AccessesArgument(index, Access::READ)));
         let key = [&called.key[..], &[self.state.version][..usize::from(reads)]].concat();
@@ -274,7 +275,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         let sees_stack = in_sight.fold(self.truth(false), |any, (when, block)| any | when & self.is_on_stack(block));
         let touches_stack = conduct(self, sees_stack, Deed::TouchesStack);
         let [reads, writes] = [Access::READ, Access::WRITE].map(|access| {
-            conduct(self, always, Deed::AccessesHidden(access));
+            Hidden::ALL.into_iter().for_each(|kind| _ = conduct(self, always, Deed::AccessesHidden(kind, access)));
             let shared = conduct(self, always, Deed::Accesses(access));
             let mut blocks: Vec<_> = escaped.iter().map(|&(when, block)| (when & shared, block)).collect();
             for &(index, pointer) in pointers {

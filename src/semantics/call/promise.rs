@@ -18,19 +18,35 @@ pub enum Deed {
     /// Memory that the caller can reach, not by way of an argument.
     Accesses(Access),
     /// State that the caller cannot reach.
-    AccessesHidden(Access),
+    AccessesHidden(Hidden, Access),
     AccessesArgument(usize, Access),
     Keeps(usize),
     Returns(usize),
 }
 
+/// The kinds of memory that `memory(...)` names and no pointer leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hidden {
+    Inaccessible,
+    Errno,
+    Target(usize),
+}
+
+impl Hidden {
+    pub const ALL: [Hidden; 4] = [Hidden::Inaccessible, Hidden::Errno, Hidden::Target(0), Hidden::Target(1)];
+
+    fn allowed_by(self, effects: MemoryEffects) -> Access {
+        match self {
+            Hidden::Inaccessible => effects.inaccessible,
+            Hidden::Errno => effects.errno,
+            Hidden::Target(index) => effects.target[index],
+        }
+    }
+}
+
 fn effects(attrs: &Attrs) -> MemoryEffects {
     let written = attrs.iter().find_map(|attr| if let Attr::Memory(effects) = attr { Some(*effects) } else { None });
     written.unwrap_or(MemoryEffects::everywhere(Access::all()))
-}
-
-fn hidden(effects: MemoryEffects) -> Access {
-    effects.inaccessible | effects.errno | effects.target[0] | effects.target[1]
 }
 
 /// What a parameter's attributes allow through it.
@@ -47,11 +63,23 @@ fn forbids_capture(attrs: &Attrs, by_return: bool) -> bool {
 }
 
 impl<D: Domain> Invocation<'_, D> {
+    pub(super) fn may_access_hidden(&self, access: Access) -> bool {
+        Hidden::ALL.into_iter().any(|kind| !self.rules_out(Deed::AccessesHidden(kind, access)))
+    }
+
+    /// Whether it may write more than what its arguments point to.
+    pub(super) fn may_write_beyond_arguments(&self) -> bool {
+        !self.rules_out(Deed::Accesses(Access::WRITE)) || self.may_access_hidden(Access::WRITE)
+    }
+
     pub(super) fn rules_out(&self, deed: Deed) -> bool {
-        let denies = |part: fn(MemoryEffects) -> Access, access| {
+        let denies = |part: &dyn Fn(MemoryEffects) -> Access, access| {
             self.function_attributes().any(|attrs| !part(effects(attrs)).contains(access))
         };
-        let writes_nothing = || denies(|all| all.other | all.argument | hidden(all), Access::WRITE);
+        let anywhere = |all: MemoryEffects| {
+            Hidden::ALL.iter().fold(all.other | all.argument, |any, kind| any | kind.allowed_by(all))
+        };
+        let writes_nothing = || denies(&anywhere, Access::WRITE);
         let intrinsic = self.inst.op.intrinsic();
         let only_sets_errno = self.library == Some("errno");
         match deed {
@@ -69,11 +97,13 @@ impl<D: Domain> Invocation<'_, D> {
             Deed::TouchesStack => self.call.is_tail(),
             // An operand bundle may read and write whatever the callee's own attributes say.
             Deed::Accesses(access) => {
-                intrinsic.is_some() || denies(|all| all.other, access) && self.call.bundles.is_empty()
+                intrinsic.is_some() || denies(&|all| all.other, access) && self.call.bundles.is_empty()
             }
-            Deed::AccessesHidden(access) => denies(hidden, access),
+            Deed::AccessesHidden(kind, access) => {
+                intrinsic.is_some() && kind != Hidden::Inaccessible || denies(&|all| kind.allowed_by(all), access)
+            }
             Deed::AccessesArgument(index, access) => {
-                denies(|all| all.argument, access)
+                denies(&|all| all.argument, access)
                     || self.argument_attributes(index).any(|attrs| !allowed_through(attrs).contains(access))
             }
             Deed::Keeps(index) => {
@@ -97,7 +127,7 @@ impl<D: Domain> Machine<'_, D> {
             Deed::NeverReturns => self.truth(attrs.has("willreturn")),
             Deed::Frees => self.truth(attrs.has("nofree")) & knows_nothing_private(),
             Deed::Synchronizes => self.truth(attrs.has("nosync")),
-            Deed::AccessesHidden(access) => self.truth(!hidden(own).contains(access)),
+            Deed::AccessesHidden(kind, access) => self.truth(!kind.allowed_by(own).contains(access)),
             Deed::Accesses(access) if !own.other.contains(access) => knows_nothing_private(),
             _ => self.truth(false),
         }

@@ -288,7 +288,7 @@ impl ir::MemoryAccess {
 }
 
 impl Op {
-    pub(in crate::semantics) fn memory_access(&self) -> Option<&ir::MemoryAccess> {
+    pub fn memory_access(&self) -> Option<&ir::MemoryAccess> {
         match self {
             Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::CmpXchg { access, .. } => {
                 Some(access)

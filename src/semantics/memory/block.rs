@@ -42,6 +42,8 @@ pub struct Extent<D: Domain> {
     pub end: Word<D>,
     /// Whether it may share addresses with another for which this holds.
     pub may_share: bool,
+    /// Whether it is whatever a pointer from outside points into, which may be a constant global.
+    pub is_unknown: bool,
 }
 
 impl Kind {
@@ -253,6 +255,7 @@ impl<D: Domain> Memory<D> {
                     start,
                     end,
                     may_share,
+                    is_unknown: false,
                 }
             });
         let mut seen = rustc_hash::FxHashSet::default();
@@ -263,7 +266,7 @@ impl<D: Domain> Memory<D> {
                 & !block.is(0)
                 & start.below(end)
                 & self.input(Input::BlockAlive, &[block], 1);
-            Extent { exists, block, start, end, may_share: false }
+            Extent { exists, block, start, end, may_share: false, is_unknown: true }
         });
         objects.chain(shared).collect()
     }
@@ -271,8 +274,7 @@ impl<D: Domain> Memory<D> {
 
 impl<D: Domain> Extent<D> {
     pub fn is_apart_from(&self, other: &Extent<D>) -> Word<D> {
-        // A shared block may stand for a constant global.
-        let stands_for = |a: &Self, b: &Self| Space::Shared.holds(a.block) & Space::Constant.holds(b.block);
+        let stands_for = |a: &Self, b: &Self| Space::Constant.holds(b.block) & a.exists.number(a.is_unknown);
         let exempt = self.block.equals(other.block) | stands_for(self, other) | stands_for(other, self);
         let exempt = exempt | exempt.number(self.may_share && other.may_share);
         exempt | !self.exists | !other.exists | self.end.at_most(other.start) | other.end.at_most(self.start)

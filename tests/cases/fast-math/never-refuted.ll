@@ -145,3 +145,40 @@ define double @tgt_huge_product(double %a, double %b) {
   %3 = fmul reassoc nsz double %1, %2
   ret double %3
 }
+
+; The last sum is kept, though a rounded constant moves its operand.
+define float @src_rounded_below_a_kept_sum(float %a, float %b) {
+  %1 = fsub reassoc nsz float %a, %a
+  %2 = fsub reassoc nsz float 0xC1C0000000000000, 4.000000e+00
+  %3 = fsub reassoc nsz float %2, %1
+  %4 = fadd reassoc nsz afn float %3, %b
+  %5 = fadd reassoc nsz afn float %4, %3
+  %6 = fadd arcp float 0.000000e+00, %5
+  ret float %6
+}
+define float @tgt_rounded_below_a_kept_sum(float %a, float %b) {
+  %1 = fadd reassoc nsz afn float %b, 0xC1D0000000000000
+  %2 = fadd arcp float %1, 0.000000e+00
+  ret float %2
+}
+
+; %3 equals a constant of the target, which was not made from it.
+define bfloat @src_operand_matches_by_chance(bfloat %a, bfloat %b) {
+  %1 = fsub reassoc bfloat %a, %a
+  %2 = fadd reassoc arcp bfloat %1, %1
+  %3 = fadd reassoc nsz bfloat %2, 0xR3F80
+  %4 = fsub reassoc nsz bfloat %b, %a
+  %5 = fsub reassoc nsz bfloat %4, %a
+  %6 = fadd reassoc nsz bfloat %3, %5
+  %7 = fadd reassoc nsz bfloat %3, %6
+  ret bfloat %7
+}
+define bfloat @tgt_operand_matches_by_chance(bfloat %a, bfloat %b) {
+  %1 = fsub reassoc bfloat %a, %a
+  %2 = fadd reassoc arcp bfloat %1, %1
+  %3 = fsub reassoc nsz bfloat 0xR3F80, %a
+  %4 = fadd reassoc nsz bfloat %3, %2
+  %5 = fmul reassoc nsz bfloat %4, 0xR4000
+  %6 = fadd reassoc nsz bfloat %b, %5
+  ret bfloat %6
+}
