@@ -193,11 +193,8 @@ impl<'g> Rewrite<'g> {
         let is_sufficient =
             common.contains(Flags::REASSOC) || self.sufficient_flags().into_iter().any(|flags| common.contains(flags));
         // Rewrites one after another may each pass on flags that not all of the operations had.
-        let had = if self.changed(&self.old, &self.new).count() > 2 {
-            self.old.operations().map(|it| it.flags).collect()
-        } else {
-            common
-        };
+        let is_one_step = self.old.operations().count() <= 2;
+        let had = if is_one_step { common } else { self.old.operations().map(|node| node.flags).collect() };
         is_sufficient && self.changed(&self.new, &self.old).all(|node| had.contains(node.flags & Flags::REWRITE))
     }
 

@@ -182,3 +182,18 @@ define bfloat @tgt_operand_matches_by_chance(bfloat %a, bfloat %b) {
   %6 = fadd reassoc nsz bfloat %b, %5
   ret bfloat %6
 }
+
+; The product, which lacks `afn`, goes first and by itself.
+define float @src_identity_between(float %a, float %b) {
+  %1 = fmul float %b, 0x42C0000000000000
+  %2 = fadd reassoc nsz afn float 0x42C0000000000000, %1
+  %3 = fmul reassoc nsz float %2, 1.000000e+00
+  %4 = fsub reassoc nsz afn float %a, %3
+  ret float %4
+}
+define float @tgt_identity_between(float %a, float %b) {
+  %1 = fmul float %b, 0x42C0000000000000
+  %2 = fadd reassoc nsz afn float %a, 0xC2C0000000000000
+  %3 = fsub reassoc nsz afn float %2, %1
+  ret float %3
+}
