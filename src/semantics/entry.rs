@@ -3,7 +3,7 @@
 use super::memory::{Kind, Object, Space};
 use super::setting::byval_type;
 use super::value::{TAG_WIDTH, lane_types, reread};
-use super::{BLOCK_WIDTH, Domain, Exit, Input, Lane, Lanes, Machine, Unsupported};
+use super::{BLOCK_WIDTH, Choice, Domain, Exit, Input, Lane, Lanes, Machine, Role, Unsupported};
 use crate::ir::{Attrs, Type};
 use crate::num::{Bits, Sign};
 
@@ -65,6 +65,10 @@ impl<D: Domain> Machine<'_, D> {
                 let mut promised = self.frame.arguments[index].clone();
                 reread(self.next_site(), &mut promised);
                 self.require_returned(&promised, &result);
+                if self.role() == Role::Source && function.params[index].ty == function.result {
+                    // A caller may take the argument for the result, even where it is undef or poison.
+                    result = Lane::select_each(self.choose(Choice::Variant, 1), &promised, &result);
+                }
             }
             for &lane in result.iter().filter(|lane| lane.is_pointer()) {
                 self.capture_if(self.truth(true), lane, true);
@@ -76,9 +80,10 @@ impl<D: Domain> Machine<'_, D> {
         Ok(())
     }
 
-    /// The `returned` attribute.
+    /// The `returned` attribute. Two reads of an argument that is undef need not agree.
     pub(super) fn require_returned(&mut self, argument: &[Lane<D>], result: &[Lane<D>]) {
-        for (given, returned) in argument.iter().zip(result).filter(|(a, b)| a.bits.width() == b.bits.width()) {
+        let lanes = argument.iter().zip(result);
+        for (given, returned) in lanes.filter(|(a, b)| a.bits.width() == b.bits.width() && !a.varies()) {
             let differs = returned.poison | returned.bits.differs(given.bits) | returned.block().differs(given.block());
             self.undefined_if(!given.poison & differs, "the result is not the returned argument");
         }

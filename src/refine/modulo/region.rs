@@ -45,7 +45,8 @@ impl<'g> Region<'g> {
 
     /// Everything under the root that is arithmetic.
     pub fn whole(graph: &'g Graph, root: NodeId) -> Region<'g> {
-        Region::under(graph, root, |id| (graph[id].kind == Kind::Leaf).then_some(0)).expect("every leaf has a name")
+        Region::under(graph, root, |id| (graph[id].kind == Kind::Leaf).then_some(graph[id].hashes.identity))
+            .expect("every leaf has a name")
     }
 
     fn nodes(&self) -> impl Iterator<Item = &'g Node> + Clone {

@@ -174,8 +174,10 @@ impl Rewriter<'_> {
         if is_part && !self.rewrites_parts {
             return None;
         }
-        // With constants this large the estimates tell nothing, and folding is likely to round.
-        let (mut denied, mut doubt) = (None, (!node.bulk.is_finite()).then_some(true));
+        // Where constants far larger than the result cancel, folding may round it beyond recognition.
+        let is_swamped = !node.bulk.is_finite() || node.bulk * node.error() > 2.0 * (1.0 + node.estimate.abs());
+        let may_round = || Region::whole(&self.source, id).polynomial(|_| false).is_none_or(|it| it.is_rounded());
+        let (mut denied, mut doubt) = (None, (is_swamped && may_round()).then_some(true));
         for candidate in self.candidates(node) {
             match licence(&self.source, id, self.target, candidate) {
                 Licence::Granted(rewrite, _) if rewrite.old.operations().next().is_none() => {}

@@ -202,9 +202,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         if let Some(index) = returned.filter(|&index| *invocation.types[index] == invocation.inst.ty) {
             let mut argument = invocation.arguments[index].clone();
             super::reread(self.next_site(), &mut argument);
-            if !argument.iter().any(|lane| lane.varies()) {
-                self.require_returned(&argument, &result);
-            }
+            self.require_returned(&argument, &result);
             result = argument;
         }
         self.apply_metadata(invocation.inst, &mut result)?;

@@ -93,7 +93,10 @@ impl<D: Domain> Invocation<'_, D> {
                     || self.has("mustprogress") && writes_nothing()
             }
             Deed::Frees => self.has("nofree") || intrinsic.is_some() || writes_nothing(),
-            Deed::Synchronizes => self.has("nosync"),
+            Deed::Synchronizes => {
+                let accesses_nothing = writes_nothing() && denies(&anywhere, Access::READ);
+                self.has("nosync") || accesses_nothing && !self.has("convergent")
+            }
             Deed::TouchesStack => self.call.is_tail(),
             // An operand bundle may read and write whatever the callee's own attributes say.
             Deed::Accesses(access) => {

@@ -197,3 +197,22 @@ define float @tgt_identity_between(float %a, float %b) {
   %3 = fsub reassoc nsz afn float %2, %1
   ret float %3
 }
+
+; Two huge constants cancel, and take a small one with them.
+define bfloat @src_huge_constants_cancel(bfloat %a, bfloat %b, bfloat %c, bfloat %d) {
+  %1 = fsub reassoc nsz bfloat %a, 0xR3E00
+  %2 = fadd reassoc nsz bfloat %d, %1
+  %3 = fsub reassoc nsz bfloat 0xRFF00, %a
+  %4 = fadd reassoc nsz bfloat 0xRFF00, %c
+  %5 = fsub reassoc nsz bfloat %3, %4
+  %6 = fadd reassoc nsz bfloat %5, %b
+  %7 = fsub reassoc nsz bfloat %2, %6
+  ret bfloat %7
+}
+define bfloat @tgt_huge_constants_cancel(bfloat %a, bfloat %b, bfloat %c, bfloat %d) {
+  %1 = fmul reassoc nsz bfloat %a, 0xR4000
+  %2 = fsub reassoc nsz bfloat %1, %b
+  %3 = fadd reassoc nsz bfloat %2, %c
+  %4 = fadd reassoc nsz bfloat %3, %d
+  ret bfloat %4
+}

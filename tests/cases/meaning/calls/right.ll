@@ -439,3 +439,12 @@ define void @tgt_caller_gains_what_its_callee_promises() memory(inaccessiblemem:
   call void @llvm.sideeffect()
   ret void
 }
+
+define i8 @src_caller_of_a_pure_callee_gains_nosync() {
+  %r = call i8 @pure(i8 1)
+  ret i8 %r
+}
+define i8 @tgt_caller_of_a_pure_callee_gains_nosync() nosync {
+  %r = call i8 @pure(i8 1)
+  ret i8 %r
+}

@@ -407,3 +407,21 @@ define void @tgt_call_gains_a_promise_about_errno() {
   call void @any() memory(readwrite, errnomem: none)
   ret void
 }
+
+define i8 @src_caller_of_a_reader_gains_nosync() {
+  %r = call i8 @look()
+  ret i8 %r
+}
+define i8 @tgt_caller_of_a_reader_gains_nosync() nosync {
+  %r = call i8 @look()
+  ret i8 %r
+}
+
+define i8 @src_caller_of_a_convergent_callee_gains_nosync() convergent {
+  %r = call i8 @pure(i8 1) convergent
+  ret i8 %r
+}
+define i8 @tgt_caller_of_a_convergent_callee_gains_nosync() convergent nosync {
+  %r = call i8 @pure(i8 1) convergent
+  ret i8 %r
+}

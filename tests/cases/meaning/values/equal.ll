@@ -104,3 +104,10 @@ define i8 @tgt_range_wraps(i8 noundef %x) {
   %r = select i1 %in, i8 %x, i8 poison
   ret i8 %r
 }
+
+define i8 @src_returned_argument_may_be_undef(i8 %x) {
+  ret i8 %x
+}
+define i8 @tgt_returned_argument_may_be_undef(i8 returned %x) {
+  ret i8 %x
+}

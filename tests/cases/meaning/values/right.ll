@@ -36,3 +36,10 @@ define i8 @src_returned_argument_stands_for_result(i8 noundef returned %x, i8 no
 define i8 @tgt_returned_argument_stands_for_result(i8 noundef returned %x, i8 noundef %y) {
   ret i8 %x
 }
+
+define i8 @src_undef_argument_stands_for_result(i8 returned %x, i8 noundef %y) {
+  ret i8 %y
+}
+define i8 @tgt_undef_argument_stands_for_result(i8 returned %x, i8 noundef %y) {
+  ret i8 %x
+}

@@ -47,3 +47,12 @@ define i8 @src_returned_poison_promises_nothing(i8 returned %x) {
 define i8 @tgt_returned_poison_promises_nothing(i8 returned %x) {
   ret i8 2
 }
+
+define i8 @src_returned_argument_is_read_thrice(i8 returned %x) {
+  ret i8 %x
+}
+define i8 @tgt_returned_argument_is_read_thrice(i8 returned %x) {
+  %a = add i8 %x, %x
+  %r = sub i8 %a, %x
+  ret i8 %r
+}
