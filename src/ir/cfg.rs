@@ -55,10 +55,6 @@ impl Cfg {
             .any(|&block| self.predecessors(block).iter().any(|&from| self.position(from) >= self.position(block)))
     }
 
-    pub fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
-        self.position(block).filter(|&position| position > 0).map(|_| self.parent[block.index()])
-    }
-
     /// Every block dominates itself, and every block that is unreachable.
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
         let ((first, size), (number, _)) = (self.subtree[above.index()], self.subtree[below.index()]);

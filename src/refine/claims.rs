@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Attr, Attrs, Callee, CastOp, Function, Op};
+use crate::ir::{Attr, Attrs, Callee, CastOp, Function, Inst, Op};
 use crate::semantics::memory::Access;
 use crate::semantics::{Domain, Run, Word, allocates};
 
@@ -52,6 +52,11 @@ pub fn unchecked_promise(source: &Function, target: &Function) -> Option<String>
         .map(|promise| format!("the target gains {promise}, which has no model"))
 }
 
+fn sees_address(function: &Function, inst: &Inst) -> bool {
+    matches!(inst.op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) | Op::ICmp(_))
+        && function.type_of(&inst.operands[0]).is_pointer()
+}
+
 fn frees(op: &Op) -> bool {
     matches!(op.call().map(|call| &call.callee), Some(Callee::Global(name)) if &**name == "free")
 }
@@ -60,8 +65,7 @@ fn frees(op: &Op) -> bool {
 fn promises(function: &Function, target: &Function) -> FxHashSet<(Option<usize>, String)> {
     let ops = || target.inst_ids().map(|id| &target[id].op);
     let calls = ops().any(|op| op.call().is_some_and(|call| !matches!(call.callee, Callee::Intrinsic(_))));
-    let sees_addresses =
-        calls || ops().any(|op| matches!(op, Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) | Op::ICmp(_)));
+    let sees_addresses = calls || target.inst_ids().any(|id| sees_address(target, &target[id]));
     let is_ordered = |op: &Op| matches!(op, Op::Fence(_)) || op.memory_access().is_some_and(|it| !it.is_plain());
     let has_ordered = ops().any(is_ordered);
     let uses_heap = ops().any(|op| allocates(op) && op.call().is_some() || frees(op));

@@ -149,3 +149,26 @@ fn debug_records_outlive_the_instructions_that_they_name() {
         &format!("  {};   {}; ret i8 %a", record("i32 poison"), record("i8 %a")),
     );
 }
+
+/// With a start of zero and every link skipped, the source's result has a definite sign.
+#[test]
+fn the_join_of_a_conditional_sum_frees_no_zero() {
+    let input = Input::parse(
+        "define half @f(half %x, i1 %skips, i64 %n) {
+         entry:
+           br label %loop
+         loop:
+           %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+           %sum = phi half [ 0.0, %entry ], [ %new, %loop ]
+           %added = fadd reassoc nsz half %sum, %x
+           %new = select i1 %skips, half %sum, half %added
+           %next = add nuw i64 %i, 1
+           %done = icmp eq i64 %next, %n
+           br i1 %done, label %exit, label %loop
+         exit:
+           ret half %new
+         }",
+    );
+    let output = input.after(Pass::VectorizeReductions).0.to_string();
+    assert!(output.contains("call reassoc half @llvm.vector.reduce.fadd"), "{output}");
+}

@@ -38,10 +38,6 @@ impl KnownBits {
         self.zero.or(&self.one)
     }
 
-    pub fn as_constant(&self) -> Option<&Bits> {
-        self.mask().is_ones().then_some(&self.one)
-    }
-
     pub fn admits(&self, bits: &Bits) -> bool {
         bits.and(&self.mask()) == self.one
     }

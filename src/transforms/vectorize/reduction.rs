@@ -69,6 +69,8 @@ impl Vectorizer<'_, '_> {
         }
         self.code.feed(partial, next.clone(), self.blocks.body);
         self.cite_reordering(reduction);
+        // If every trip skips its link, nothing has freed the sign of a start that is zero.
+        let flags = if reduction.is_conditional() { flags - Flags::NSZ } else { flags };
         let value = self.at(self.blocks.middle, |this| {
             let joined = this.join(kind, flags, next);
             match &reduction.narrowing {

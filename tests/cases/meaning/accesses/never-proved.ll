@@ -118,4 +118,13 @@ join:
   ret i8 %a
 }
 
+define i1 @src_address_of_an_argument_is_compared(ptr noundef %p, ptr noundef %q) {
+  %r = icmp ult ptr %p, %q
+  ret i1 %r
+}
+define i1 @tgt_address_of_an_argument_is_compared(ptr noundef captures(none) %p, ptr noundef %q) {
+  %r = icmp ult ptr %p, %q
+  ret i1 %r
+}
+
 !1 = !{}

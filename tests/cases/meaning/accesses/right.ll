@@ -208,6 +208,17 @@ define void @tgt_dead_on_return(ptr noalias noundef dead_on_return %p) {
   ret void
 }
 
+define i1 @src_argument_is_seen_not_to_be_captured(ptr noundef %p) {
+  %v = load i8, ptr %p
+  %r = icmp eq i8 %v, 0
+  ret i1 %r
+}
+define i1 @tgt_argument_is_seen_not_to_be_captured(ptr noundef captures(none) %p) {
+  %v = load i8, ptr %p
+  %r = icmp eq i8 %v, 0
+  ret i1 %r
+}
+
 !1 = !{}
 !2 = !{i64 8}
 !3 = !{!4}
