@@ -68,6 +68,12 @@ impl Builder<'_> {
         self.lanes_of(ty, true, |this| Bits::new(width, this.bit_position(width).into()))
     }
 
+    /// The upper bits of a truncation, as code that unpacks fields has them.
+    pub(super) fn field(&mut self, ty: &Type) -> Value {
+        let operands = [self.produce(Shape::Truncate, ty, 0), self.shift_amount(ty).into()];
+        self.private(Op::Binary(BinaryOp::LShr), ty, operands)
+    }
+
     /// Two narrower values side by side or overlapping, as code that packs fields has them.
     pub(super) fn pack(&mut self, ty: &Type, size: u32) -> Value {
         let width = ty.int_width().expect("integers are packed");

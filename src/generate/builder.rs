@@ -187,6 +187,7 @@ impl<'a> Builder<'a> {
         let (entries, chance) = self.profile.entries();
         let fitting = self.entries_for(entries, ty);
         match self.dice.pick_from(fitting) {
+            Some(Shape::Truncate) if ty.int_width() > Some(1) && self.dice.percent(25) => self.field(ty),
             Some(shape) if self.dice.percent(chance) => self.produce(shape, ty, 0),
             _ => self.param(ty),
         }

@@ -62,7 +62,9 @@ impl Builder<'_> {
 
     fn open_loop(&mut self) -> OpenLoop {
         let width = self.dice.pick(&[64, 32, 64, 32, 8]);
-        let (span, step) = (self.span(width), self.dice.pick(&[1, 1, 1, 1, 1, 1, -1, 2]));
+        // Only a narrow counter can step over its limit, wrap, and still end soon.
+        let steps: &[i32] = if width == 8 { &[1, 1, 1, -1, 2, 3, 5] } else { &[1, 1, 1, 1, 1, 1, -1, 2] };
+        let (span, step) = (self.span(width), self.dice.pick(steps));
         let (first, limit) = if step < 0 { (span, int(width, 0)) } else { (int(width, 0), span) };
         let (preheader, header) = (self.block, self.enter_new_block());
         self.jump(preheader, header);
@@ -99,7 +101,8 @@ impl Builder<'_> {
         let predicates: &[IntPredicate] = match open.step {
             1 => &[Eq, Ult, Slt, Ne],
             -1 => &[Eq, Sgt, Ne],
-            _ => &[Ult, Slt],
+            2 => &[Ult, Slt],
+            _ => &[Ult, Ne, Slt],
         };
         let predicate = self.dice.pick(predicates);
         let test = self.place(Inst::new(Op::ICmp(predicate), Type::BOOL, [next.clone(), open.limit.clone()]));
