@@ -309,4 +309,15 @@ define ptr @tgt_argument_may_be_returned(ptr noundef %p) {
   ret ptr %p
 }
 
+define i8 @src_array_of_padded_elements() {
+  %a = alloca [8 x i8], align 4
+  store [2 x i24] [i24 1, i24 2], ptr %a
+  %p = getelementptr i8, ptr %a, i64 4
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_array_of_padded_elements() {
+  ret i8 2
+}
+
 !0 = !{i8 1, i8 3, i8 7, i8 9}

@@ -31,3 +31,11 @@ define i64 @src_size_of_an_object() {
 define i64 @tgt_size_of_an_object() {
   ret i64 3
 }
+
+define <1 x i8> @src_poison_mask_lane(ptr noundef %p) {
+  %r = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr align 1 %p, <1 x i1> poison, <1 x i8> zeroinitializer)
+  ret <1 x i8> %r
+}
+define <1 x i8> @tgt_poison_mask_lane(ptr noundef %p) {
+  ret <1 x i8> poison
+}

@@ -1,6 +1,7 @@
 ; EXPECT: proved
 
 target datalayout = "e-p:64:64-i64:64"
+@bytes = constant [4 x i8] c"\01\02\03\04"
 declare void @use(ptr)
 
 define void @src_move_may_overlap(ptr noundef %p, ptr noundef %q) {
@@ -217,6 +218,44 @@ define i1 @tgt_argument_is_seen_not_to_be_captured(ptr noundef captures(none) %p
   %v = load i8, ptr %p
   %r = icmp eq i8 %v, 0
   ret i1 %r
+}
+
+define i1 @src_assumed_not_null_is_used(ptr noundef %p) {
+  call void @llvm.assume(i1 true) ["nonnull"(ptr %p)]
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+define i1 @tgt_assumed_not_null_is_used(ptr noundef %p) {
+  call void @llvm.assume(i1 true) ["nonnull"(ptr %p)]
+  %r = icmp eq ptr %p, null
+  ret i1 false
+}
+
+define void @src_fill_promises_alignment(ptr noundef %p) {
+  call void @llvm.memset.p0.i64(ptr align 4 %p, i8 0, i64 4, i1 false)
+  ret void
+}
+define void @tgt_fill_promises_alignment(ptr noundef %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)
+  ret void
+}
+
+define <2 x i16> @src_masked_load_promises_alignment(ptr noundef %p) {
+  %r = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr align 4 %p, <2 x i1> splat (i1 true), <2 x i16> poison)
+  ret <2 x i16> %r
+}
+define <2 x i16> @tgt_masked_load_promises_alignment(ptr noundef %p) {
+  %r = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr align 2 %p, <2 x i1> splat (i1 true), <2 x i16> poison)
+  ret <2 x i16> %r
+}
+
+define i64 @src_size_of_an_object_is_a_bound() {
+  %p = getelementptr i8, ptr @bytes, i64 1
+  %r = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 false, i1 false, i1 false)
+  ret i64 %r
+}
+define i64 @tgt_size_of_an_object_is_a_bound() {
+  ret i64 -1
 }
 
 !1 = !{}

@@ -152,3 +152,25 @@ define ptr @src_argument_is_returned(ptr noundef captures(none) %p) {
 define ptr @tgt_argument_is_returned(ptr noundef captures(none) %p) {
   ret ptr %p
 }
+
+define void @src_tail_call_copies_within_the_stack() {
+  %a = alloca i8
+  %b = alloca i8
+  tail call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %b, i64 1, i1 false)
+  ret void
+}
+define void @tgt_tail_call_copies_within_the_stack() {
+  %a = alloca i8
+  %b = alloca i8
+  tail call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %b, i64 1, i1 false)
+  ret void
+}
+
+define void @src_size_both_too_wide_and_wrapping() {
+  %a = alloca i32, i128 23058430092136939520
+  ret void
+}
+define void @tgt_size_both_too_wide_and_wrapping() {
+  %a = alloca i32, i128 23058430092136939520
+  ret void
+}

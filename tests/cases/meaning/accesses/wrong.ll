@@ -187,6 +187,44 @@ define void @tgt_memory_beyond_arguments(ptr noundef %p) memory(argmem: readwrit
   ret void
 }
 
+define void @src_fill_promises_alignment_backward(ptr noundef %p) {
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)
+  ret void
+}
+define void @tgt_fill_promises_alignment_backward(ptr noundef %p) {
+  call void @llvm.memset.p0.i64(ptr align 4 %p, i8 0, i64 4, i1 false)
+  ret void
+}
+
+define <2 x i16> @src_masked_load_promises_alignment_backward(ptr noundef %p) {
+  %r = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr align 2 %p, <2 x i1> splat (i1 true), <2 x i16> poison)
+  ret <2 x i16> %r
+}
+define <2 x i16> @tgt_masked_load_promises_alignment_backward(ptr noundef %p) {
+  %r = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr align 4 %p, <2 x i1> splat (i1 true), <2 x i16> poison)
+  ret <2 x i16> %r
+}
+
+define void @src_result_slot_is_no_copy(ptr sret(i8) %p) {
+  store i8 1, ptr %p
+  ret void
+}
+define void @tgt_result_slot_is_no_copy(ptr sret(i8) %p) {
+  store i8 2, ptr %p
+  ret void
+}
+
+define i8 @src_argument_through_memory_is_still_one(ptr noundef %p, ptr noundef %q) memory(argmem: readwrite) {
+  %s = load ptr, ptr %q
+  store i8 1, ptr %s
+  ret i8 1
+}
+define i8 @tgt_argument_through_memory_is_still_one(ptr noundef %p, ptr noundef %q) memory(argmem: readwrite) {
+  %s = load ptr, ptr %q
+  store i8 1, ptr %s
+  ret i8 2
+}
+
 !1 = !{}
 !2 = !{i64 8}
 !3 = !{!4}

@@ -36,3 +36,16 @@ define i8 @src_exposed_local_is_written() {
 define i8 @tgt_exposed_local_is_written() {
   ret i8 1
 }
+
+define i1 @src_volatile_access_shows_a_local(ptr noundef %p) {
+  %a = alloca i8
+  store volatile i8 0, ptr %a
+  %r = icmp eq ptr %p, %a
+  ret i1 %r
+}
+define i1 @tgt_volatile_access_shows_a_local(ptr noundef %p) {
+  %a = alloca i8
+  store volatile i8 0, ptr %a
+  %r = icmp eq ptr %p, %a
+  ret i1 false
+}

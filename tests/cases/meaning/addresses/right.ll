@@ -122,3 +122,23 @@ define i1 @src_constant_is_no_variable() {
 define i1 @tgt_constant_is_no_variable() {
   ret i1 false
 }
+
+define i1 @src_hidden_local_comes_first(ptr noundef %p) {
+  %a = alloca i8
+  %r = icmp eq ptr %a, %p
+  ret i1 %r
+}
+define i1 @tgt_hidden_local_comes_first(ptr noundef %p) {
+  ret i1 false
+}
+
+define i1 @src_hidden_locals_differ() {
+  %a = alloca i8
+  %b = alloca i8
+  %e = getelementptr i8, ptr %a, i64 1
+  %r = icmp eq ptr %e, %b
+  ret i1 %r
+}
+define i1 @tgt_hidden_locals_differ() {
+  ret i1 false
+}

@@ -172,3 +172,18 @@ define i1 @tgt_argument_may_be_a_constant(ptr noundef %p) {
   %r = icmp eq ptr %p, @bytes
   ret i1 false
 }
+
+define i8 @src_argument_reaches_the_end_of_a_global(ptr noundef %p) {
+  store i32 0, ptr @other
+  store i8 1, ptr %p
+  %e = getelementptr i8, ptr @other, i64 3
+  %r = load i8, ptr %e
+  ret i8 %r
+}
+define i8 @tgt_argument_reaches_the_end_of_a_global(ptr noundef %p) {
+  store i32 0, ptr @other
+  store i8 1, ptr %p
+  %e = getelementptr i8, ptr @other, i64 3
+  %r = load i8, ptr %e
+  ret i8 0
+}

@@ -4,6 +4,7 @@ target datalayout = "e-p:64:64-i64:64"
 @global = global i8 0
 declare void @any()
 declare void @use(ptr)
+declare i8 @number(i8)
 declare i32 @personality(...)
 define weak i8 @replaceable(i8 %x) {
   ret i8 1
@@ -17,6 +18,7 @@ define internal i8 @endless(i8 %x) {
   ret i8 %r
 }
 declare ptr @malloc(i64)
+declare void @variadic(i8, ...)
 
 define i8 @src_body_may_be_replaced() {
   %r = call i8 @replaceable(i8 0)
@@ -211,4 +213,22 @@ define void @src_volatile_caller_gains_argument_memory(ptr noundef %p) {
 define void @tgt_volatile_caller_gains_argument_memory(ptr noundef %p) memory(argmem: readwrite) {
   store volatile i8 1, ptr %p
   ret void
+}
+
+define void @src_fixed_and_variadic_arguments_differ() {
+  call void (i8, ...) @variadic(i8 1, i8 2)
+  ret void
+}
+define void @tgt_fixed_and_variadic_arguments_differ() {
+  call void (i8, i8, ...) @variadic(i8 1, i8 2)
+  ret void
+}
+
+define i8 @src_body_of_a_declaration_is_unknown() {
+  %r = call i8 @number(i8 1)
+  ret i8 %r
+}
+define i8 @tgt_body_of_a_declaration_is_unknown() {
+  %r = call i8 @number(i8 1)
+  ret i8 1
 }

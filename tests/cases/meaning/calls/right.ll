@@ -16,6 +16,7 @@ define internal i8 @double(i8 %x) {
   %r = shl i8 %x, 1
   ret i8 %r
 }
+declare void @pair(ptr, ptr)
 
 define i8 @src_body_is_followed(i8 noundef %x) {
   %a = call i8 @double(i8 %x)
@@ -447,4 +448,58 @@ define i8 @src_caller_of_a_pure_callee_gains_nosync() {
 define i8 @tgt_caller_of_a_pure_callee_gains_nosync() nosync {
   %r = call i8 @pure(i8 1)
   ret i8 %r
+}
+
+define void @src_argument_outlasts_a_callee(ptr noundef nofree dereferenceable(1) %p) nofree nosync {
+  call void @any()
+  ret void
+}
+define void @tgt_argument_outlasts_a_callee(ptr noundef nofree dereferenceable(1) %p) nofree nosync {
+  call void @any()
+  %v = load i8, ptr %p
+  ret void
+}
+
+define void @src_unnamed_objects_change_places() {
+  %1 = alloca i8
+  %2 = alloca i16
+  call void @use(ptr %1)
+  call void @pair(ptr null, ptr %2)
+  ret void
+}
+define void @tgt_unnamed_objects_change_places() {
+  %1 = alloca i16
+  %2 = alloca i8
+  call void @use(ptr %2)
+  call void @pair(ptr null, ptr %1)
+  ret void
+}
+
+define i8 @src_holder_is_filled_on_another_path(i1 noundef %c) {
+  %a = alloca i8
+  %b = alloca ptr
+  store i8 1, ptr %a
+  br i1 %c, label %fill, label %join
+fill:
+  store ptr %a, ptr %b
+  br label %join
+join:
+  call void @use(ptr %b)
+  %v = load i8, ptr %a
+  %r = select i1 %c, i8 1, i8 %v
+  ret i8 %r
+}
+define i8 @tgt_holder_is_filled_on_another_path(i1 noundef %c) {
+  %a = alloca i8
+  %b = alloca ptr
+  store i8 1, ptr %a
+  br i1 %c, label %fill, label %join
+fill:
+  store ptr %a, ptr %b
+  br label %join
+join:
+  call void @use(ptr %b)
+  %v = load i8, ptr %a
+  %r = select i1 %c, i8 1, i8 %v
+  ret i8 1
 }

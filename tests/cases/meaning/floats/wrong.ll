@@ -103,3 +103,33 @@ define half @src_dynamic_mode_may_not_flush() "denormal-fp-math"="ieee,dynamic" 
 define half @tgt_dynamic_mode_may_not_flush() "denormal-fp-math"="ieee,dynamic" {
   ret half 0.0
 }
+
+define i1 @src_modes_of_input_and_output_are_two() "denormal-fp-math"="dynamic,dynamic" {
+  %in = fcmp oeq half 0xH0001, 0.0
+  %p = call half @llvm.canonicalize.f16(half 0xH8001)
+  %bits = bitcast half %p to i16
+  %kept = icmp eq i16 %bits, -32767
+  %r = or i1 %in, %kept
+  ret i1 %r
+}
+define i1 @tgt_modes_of_input_and_output_are_two() "denormal-fp-math"="dynamic,dynamic" {
+  ret i1 true
+}
+
+define i1 @src_dynamic_flush_may_drop_the_sign() "denormal-fp-math"="ieee,dynamic" {
+  %p = fmul half 0xH8001, 1024.0
+  %bits = bitcast half %p to i16
+  %r = icmp slt i16 %bits, 0
+  ret i1 %r
+}
+define i1 @tgt_dynamic_flush_may_drop_the_sign() "denormal-fp-math"="ieee,dynamic" {
+  ret i1 true
+}
+
+define float @src_exact_case_of_a_function_is_known() {
+  %r = call float @llvm.cos.f32(float 0.0)
+  ret float %r
+}
+define float @tgt_exact_case_of_a_function_is_known() {
+  ret float 2.0
+}

@@ -349,5 +349,22 @@ define double @tgt_remainder_function() {
   ret double 1.5
 }
 
+define i64 @src_constant_offsets_into_a_string() {
+  %p = getelementptr [6 x i8], ptr getelementptr (i8, ptr @hello, i64 1), i64 0, i64 1
+  %r = call i64 @strspn(ptr %p, ptr @ll)
+  ret i64 %r
+}
+define i64 @tgt_constant_offsets_into_a_string() {
+  ret i64 2
+}
+
+define ptr @src_character_is_poison() {
+  %r = call ptr @strchr(ptr @empty, i32 poison)
+  ret ptr %r
+}
+define ptr @tgt_character_is_poison() {
+  ret ptr poison
+}
+
 !llvm.module.flags = !{!0}
 !0 = !{i32 1, !"wchar_size", i32 4}

@@ -1,11 +1,15 @@
 ; EXPECT: refuted or unknown or unsupported
 
 target datalayout = "e-p:64:64-i64:64"
+@hello = constant [6 x i8] c"hello\00"
 @ll = constant [3 x i8] c"ll\00"
+@eh = constant [3 x i8] c"eh\00"
 @number = constant [6 x i8] c"-123x\00"
 @huge = constant [11 x i8] c"4294967297\00"
 @line = constant [4 x i8] c"%s\0A\00"
 @string = constant [3 x i8] c"%s\00"
+declare ptr @memcpy(ptr, ptr, i64)
+declare ptr @memset(ptr, i32, i64)
 declare i64 @strnlen(ptr, i64)
 declare i32 @strcmp(ptr, ptr)
 declare ptr @strchr(ptr, i32)
@@ -20,9 +24,11 @@ declare i32 @printf(ptr, ...)
 declare i32 @fprintf(ptr, ptr, ...)
 declare i32 @puts(ptr)
 declare i32 @fputs(ptr, ptr)
+declare i32 @putchar(i32)
 declare ptr @__strcpy_chk(ptr, ptr, i64)
 declare i32 @__sprintf_chk(ptr, i32, i64, ptr, ...)
 declare double @exp2(double)
+declare void @any()
 
 define i32 @src_builtin_is_off(i32 noundef %x) {
   %r = call i32 @toascii(i32 %x) nobuiltin
@@ -181,6 +187,59 @@ define void @src_underflow_sets_errno() {
   ret void
 }
 define void @tgt_underflow_sets_errno() {
+  ret void
+}
+
+define i64 @src_offset_in_wider_elements() {
+  %p = getelementptr [3 x i16], ptr @hello, i64 0, i64 1
+  %r = call i64 @strspn(ptr %p, ptr @eh)
+  ret i64 %r
+}
+define i64 @tgt_offset_in_wider_elements() {
+  ret i64 1
+}
+
+define i8 @src_end_of_a_number_escapes(ptr noundef %end) {
+  %s = alloca i8
+  store i8 0, ptr %s
+  %n = call i64 @strtol(ptr %s, ptr %end, i32 10)
+  call void @any()
+  %r = load i8, ptr %s
+  ret i8 %r
+}
+define i8 @tgt_end_of_a_number_escapes(ptr noundef %end) {
+  %s = alloca i8
+  store i8 0, ptr %s
+  %n = call i64 @strtol(ptr %s, ptr %end, i32 10)
+  call void @any()
+  %r = load i8, ptr %s
+  ret i8 0
+}
+
+define void @src_characters_differ() {
+  %r = call i32 @putchar(i32 65)
+  ret void
+}
+define void @tgt_characters_differ() {
+  %r = call i32 @putchar(i32 66)
+  ret void
+}
+
+define void @src_copy_that_promises_not_to_write(ptr noundef %p, ptr noundef %q) {
+  %r = call ptr @memcpy(ptr %p, ptr %q, i64 1)
+  ret void
+}
+define void @tgt_copy_that_promises_not_to_write(ptr noundef %p, ptr noundef %q) {
+  %r = call ptr @memcpy(ptr readonly %p, ptr %q, i64 1)
+  ret void
+}
+
+define void @src_fill_that_promises_not_to_write(ptr noundef %p) {
+  %r = call ptr @memset(ptr %p, i32 0, i64 1)
+  ret void
+}
+define void @tgt_fill_that_promises_not_to_write(ptr noundef %p) {
+  %r = call ptr @memset(ptr readonly %p, i32 0, i64 1)
   ret void
 }
 

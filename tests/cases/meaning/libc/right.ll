@@ -24,10 +24,13 @@ declare ptr @strstr(ptr, ptr)
 declare ptr @strpbrk(ptr, ptr)
 declare i64 @strspn(ptr, ptr)
 declare ptr @strcpy(ptr, ptr)
+declare ptr @stpcpy(ptr, ptr)
 declare ptr @strncpy(ptr, ptr, i64)
 declare ptr @strcat(ptr, ptr)
+declare i64 @strtol(ptr, ptr, i32)
 declare i32 @printf(ptr, ...)
 declare i32 @fprintf(ptr, ptr, ...)
+declare i32 @sprintf(ptr, ptr, ...)
 declare i32 @puts(ptr)
 declare i32 @fputs(ptr, ptr)
 declare i32 @putchar(i32)
@@ -39,6 +42,12 @@ declare float @fminf(float, float)
 declare float @fmaxf(float, float)
 declare double @sqrt(double)
 declare double @exp2(double)
+declare ptr @strncat(ptr, ptr, i64)
+declare i32 @snprintf(ptr, i64, ptr, ...)
+declare i32 @fputc(i32, ptr)
+declare i32 @__snprintf_chk(ptr, i64, i32, i64, ptr, ...)
+declare ptr @__strncat_chk(ptr, ptr, i64, i64)
+declare void @any()
 
 define i8 @src_allocation_is_elided(i8 %x) {
   %m = call ptr @malloc(i64 1)
@@ -268,6 +277,97 @@ define void @src_power_in_range() {
 }
 define void @tgt_power_in_range() {
   ret void
+}
+
+define i1 @src_bounded_scan_needs_a_pointer(ptr noundef %p, i64 noundef range(i64 1, 0) %n) {
+  %l = call i64 @strnlen(ptr %p, i64 %n)
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
+define i1 @tgt_bounded_scan_needs_a_pointer(ptr noundef %p, i64 noundef range(i64 1, 0) %n) {
+  %l = call i64 @strnlen(ptr %p, i64 %n)
+  %r = icmp eq ptr %p, null
+  ret i1 false
+}
+
+define i8 @src_copies_only_read_their_source(i64 noundef %n) {
+  %s = alloca i8
+  %d = alloca i64
+  store i8 0, ptr %s
+  store i8 0, ptr %d
+  %1 = call ptr @stpcpy(ptr %d, ptr %s)
+  %2 = call ptr @strncat(ptr %d, ptr %s, i64 %n)
+  %3 = call ptr @strncpy(ptr %d, ptr %s, i64 %n)
+  %r = load i8, ptr %s
+  ret i8 %r
+}
+define i8 @tgt_copies_only_read_their_source(i64 noundef %n) {
+  %s = alloca i8
+  %d = alloca i64
+  store i8 0, ptr %s
+  store i8 0, ptr %d
+  %1 = call ptr @stpcpy(ptr %d, ptr %s)
+  %2 = call ptr @strncat(ptr %d, ptr %s, i64 %n)
+  %3 = call ptr @strncpy(ptr %d, ptr %s, i64 %n)
+  %r = load i8, ptr %s
+  ret i8 0
+}
+
+define i8 @src_output_only_reads_its_format(ptr noundef %f, i64 noundef %n) {
+  %s = alloca i8
+  store i8 0, ptr %s
+  %1 = call i32 @puts(ptr %s)
+  %2 = call i32 (ptr, ptr, ...) @fprintf(ptr %f, ptr %s)
+  %3 = call i32 (ptr, ptr, ...) @sprintf(ptr %f, ptr %s)
+  %4 = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %f, i64 %n, ptr %s)
+  %5 = call i64 @strtol(ptr %s, ptr null, i32 10)
+  call void @any()
+  %r = load i8, ptr %s
+  ret i8 %r
+}
+define i8 @tgt_output_only_reads_its_format(ptr noundef %f, i64 noundef %n) {
+  %s = alloca i8
+  store i8 0, ptr %s
+  %1 = call i32 @puts(ptr %s)
+  %2 = call i32 (ptr, ptr, ...) @fprintf(ptr %f, ptr %s)
+  %3 = call i32 (ptr, ptr, ...) @sprintf(ptr %f, ptr %s)
+  %4 = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %f, i64 %n, ptr %s)
+  %5 = call i64 @strtol(ptr %s, ptr null, i32 10)
+  call void @any()
+  %r = load i8, ptr %s
+  ret i8 0
+}
+
+define void @src_checked_bounded_calls(ptr noundef %p, ptr noundef %q) {
+  %1 = call i32 (ptr, i64, i32, i64, ptr, ...) @__snprintf_chk(ptr %p, i64 4, i32 0, i64 4, ptr %q)
+  %2 = call ptr @__strncat_chk(ptr %p, ptr %q, i64 2, i64 -1)
+  ret void
+}
+define void @tgt_checked_bounded_calls(ptr noundef %p, ptr noundef %q) {
+  %1 = call i32 (ptr, i64, ptr, ...) @snprintf(ptr %p, i64 4, ptr %q)
+  %2 = call ptr @strncat(ptr %p, ptr %q, i64 2)
+  ret void
+}
+
+define void @src_characters_to_a_stream(ptr noundef %f) {
+  %r = call i32 @fputs(ptr @ll, ptr %f)
+  ret void
+}
+define void @tgt_characters_to_a_stream(ptr noundef %f) {
+  %a = call i32 @fputc(i32 108, ptr %f)
+  %b = call i32 @fputc(i32 108, ptr %f)
+  ret void
+}
+
+define i8 @src_grown_part_is_undef() {
+  %m = call ptr @calloc(i64 1, i64 1)
+  %n = call ptr @realloc(ptr %m, i64 2)
+  %p = getelementptr i8, ptr %n, i64 1
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @tgt_grown_part_is_undef() {
+  ret i8 7
 }
 
 !llvm.module.flags = !{!0}

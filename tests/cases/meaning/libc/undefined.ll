@@ -8,6 +8,10 @@ declare ptr @malloc(i64)
 declare ptr @realloc(ptr, i64)
 declare void @free(ptr)
 declare i32 @memcmp(ptr, ptr, i64)
+declare i64 @strlen(ptr)
+declare i32 @strcmp(ptr, ptr)
+declare ptr @strcpy(ptr, ptr)
+@unended = constant [2 x i8] c"ab"
 
 define void @src_reallocation_frees() {
   %m = call ptr @malloc(i64 2)
@@ -83,6 +87,33 @@ define i32 @src_comparison_reads_every_byte() {
 }
 define i32 @tgt_comparison_reads_every_byte() {
   %r = call i32 @memcmp(ptr @hello, ptr @ll, i64 4)
+  ret i32 %r
+}
+
+define i64 @src_string_has_no_end() {
+  %r = call i64 @strlen(ptr @unended)
+  ret i64 %r
+}
+define i64 @tgt_string_has_no_end() {
+  %r = call i64 @strlen(ptr @unended)
+  ret i64 %r
+}
+
+define void @src_copied_string_has_no_end(ptr noundef %p) {
+  %r = call ptr @strcpy(ptr %p, ptr @unended)
+  ret void
+}
+define void @tgt_copied_string_has_no_end(ptr noundef %p) {
+  %r = call ptr @strcpy(ptr %p, ptr @unended)
+  ret void
+}
+
+define i32 @src_compared_strings_have_no_end() {
+  %r = call i32 @strcmp(ptr @unended, ptr @unended)
+  ret i32 %r
+}
+define i32 @tgt_compared_strings_have_no_end() {
+  %r = call i32 @strcmp(ptr @unended, ptr @unended)
   ret i32 %r
 }
 

@@ -111,3 +111,11 @@ define i8 @src_returned_argument_may_be_undef(i8 %x) {
 define i8 @tgt_returned_argument_may_be_undef(i8 returned %x) {
   ret i8 %x
 }
+
+define i8 @src_element_after_a_pair_of_pairs() {
+  %r = extractvalue [2 x [3 x i8]] [[3 x i8] c"abc", [3 x i8] c"def"], 1, 0
+  ret i8 %r
+}
+define i8 @tgt_element_after_a_pair_of_pairs() {
+  ret i8 100
+}
