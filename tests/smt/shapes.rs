@@ -42,6 +42,9 @@ const INTEGERS: &[&str] = &[
     "given and not overflows y C not eq y 0 div div x C y",
     "given less x C div x D",
     "given less y C div x y",
+    "mul div x y y",
+    "select less x y x select less x C x y",
+    "select less y select less x C x D y select less x C x D",
 ];
 
 /// `x`, `y`, `C` and `D` are narrow floats or integers of that width. `wide` extends a float, and `narrow` rounds it back.
@@ -52,6 +55,8 @@ const FLOATS: &[&str] = &[
     "narrow frem wide x wide y",
     "narrow sqrt wide x",
     "narrow ceil wide x",
+    "ceil wide x",
+    "narrow fadd wide y select eq x 1 wide x wide y",
     "narrow wide x",
     "narrow flip wide zeroflip x",
     "fless wide x flip wide y",
@@ -61,6 +66,7 @@ const FLOATS: &[&str] = &[
     "narrow fmul widefloat x wide y",
     "int fmul widefloat x widefloat y",
     "int wide x",
+    "fadd widefloat x select eq x 1 wide 0 widefloat x",
 ];
 
 /// As [`FLOATS`], in one format.
@@ -138,6 +144,7 @@ fn parse(terms: &mut Terms, words: &mut SplitWhitespace, setting: Setting) -> (T
         "sign" => Op::Extract { low: format.width() - 1, width: 1 },
         "fneg" => Op::FNeg(format),
         "fma" => Op::Fma(format),
+        "select" => Op::Ite,
         "not" => Op::Not,
         "neg" => Op::Neg,
         "and" => Op::And,
