@@ -68,6 +68,7 @@ impl Blaster {
     pub fn clear(&mut self, budget: Budget) {
         self.circuit = Circuit::new(budget);
         self.words.clear();
+        self.equations.clear();
         self.graph = Equations::default();
     }
 
