@@ -68,6 +68,15 @@ fn regrouped_floats_are_proved_modulo_reassoc() {
     assert_proved("fast_fadd fast_fmul fmuladd_reordered", Flags::REASSOC);
 }
 
+/// If every trip skips its link, the source returns the start bit for bit, and a join would change a NaN.
+#[test]
+fn a_conditional_sum_is_proved_only_if_a_nan_start_stays_out_of_the_lanes() {
+    let sum = edited(&named("conditional_fadd")[0], "fadd fast", "fadd reassoc nsz");
+    assert!(matches!(check(&sum, &vectorized(&sum), PATIENT), Verdict::Proved(Flags::REASSOC)));
+    let unguarded = edited(&vectorized(&sum), "(half %start, i32 147)", "(half %start, i32 0)");
+    assert!(!matches!(check(&sum, &unguarded, BRIEF), Verdict::Proved(_)));
+}
+
 #[test]
 fn a_near_miss_of_a_float_reduction_is_not_proved() {
     let [sum, minimum] = ["fast_fadd", "fold_minnumnnan"].map(|name| named(name).remove(0));

@@ -21,6 +21,8 @@ struct Part {
 struct Regrouped {
     kind: Kind,
     start: Value,
+    /// If every link may be skipped: what the joins then do to the start.
+    idle: Option<Inst>,
     parts: Vec<Part>,
     /// The instructions after the loop, the call first.
     joins: Vec<InstId>,
@@ -144,6 +146,7 @@ impl Regrouped {
         let common = links.fold(Flags::FAST, |common, &id| common & function[id].flags);
         let are_joins_plain = joins.iter().all(|&id| common.contains(function[id].flags) && !body.contains(id))
             && joins[1..].iter().all(|&id| body.users(id).iter().all(|user| joins.contains(user)));
+        let mut idle = None;
         let start = if is_extreme(kind) {
             // A signaling NaN makes the order of `minnum` matter, and only `nsz` on every link frees the last zero.
             let is_ordered = matches!(kind, Kind::FMin | Kind::FMax) && !common.contains(Flags::NNAN);
@@ -159,10 +162,16 @@ impl Regrouped {
                 |bits: Option<Bits>| bits.is_some_and(|bits| bits == identity || may_be_plus_zero && bits.is_zero());
             let (start, rest) = first_lane(function, body.start(parts[0].phi))?;
             let others = parts[1..].iter().map(|part| body.start(part.phi)).chain([&function[root].operands[0]]);
-            let starts_once = rest.into_iter().chain(others.map(Value::uniform_bits)).all(is_identity);
-            (starts_once && parts.len() == carriers.len()).then_some(start)?
+            let others = rest.into_iter().chain(others.map(Value::uniform_bits)).collect_vec();
+            if parts.iter().flat_map(|part| &part.members).any(|&id| function[id].op == Op::Select) {
+                let flags = joins.iter().fold(Flags::empty(), |all, &id| all | function[id].flags);
+                let neutral = others.iter().flatten().find(|&bits| *bits != identity).unwrap_or(&identity);
+                let operands = [start.clone(), Constant::splat(&function[root].ty, neutral.clone()).into()];
+                idle = Some(Inst::new(kind.operator()?, function[root].ty.clone(), operands).with_flags(flags));
+            }
+            (others.into_iter().all(is_identity) && parts.len() == carriers.len()).then_some(start)?
         };
-        are_joins_plain.then_some(Regrouped { kind, start, parts, joins, index })
+        are_joins_plain.then_some(Regrouped { kind, start, idle, parts, joins, index })
     }
 
     fn serialize(&self, body: &Body, function: &mut Function) {
@@ -175,7 +184,12 @@ impl Regrouped {
                 running = part.on_lane(function, body, lane, running);
             }
         }
-        function[phi].operands.extend([self.start.clone(), running.clone()]);
+        let start = self.idle.clone().map_or(self.start.clone(), |idle| {
+            let (id, end) = (function.create(idle), function[body.entry].insts.len() - 1);
+            function[body.entry].insts.insert(end, id);
+            id.into()
+        });
+        function[phi].operands.extend([start, running.clone()]);
         function[phi].blocks.extend([body.entry, block]);
         function[block].insts.insert(0, phi);
         function[block].insts.push(branch);

@@ -1,9 +1,10 @@
 //! Reductions: a partial result in each lane, joined after the loop.
 
+use super::code::number;
 use super::widen::Vectorizer;
 use crate::analysis::recurrence::{Kind, Recurrence, Reduction, Selection};
 use crate::ir::{BinaryOp, Constant, Flags, FloatOp, FloatPredicate, InstId, IntPredicate, Intrinsic, Op, Type, Value};
-use crate::num::{Bits, Sign};
+use crate::num::{Bits, FloatClass, Sign};
 
 /// What the vector loop leaves of a reduction.
 pub struct Reduced {
@@ -101,8 +102,11 @@ impl Vectorizer<'_, '_> {
     }
 
     fn initial_lanes(&mut self, reduction: &Reduction) -> Value {
-        let mut start =
-            if reduction.needs_nan_fallback { self.frozen(&reduction.start) } else { reduction.start.clone() };
+        let mut start = match self.code.type_of(&reduction.start).format() {
+            Some(_) if reduction.is_conditional() => self.ordinary(&reduction.start),
+            _ if reduction.needs_nan_fallback => self.frozen(&reduction.start),
+            _ => reduction.start.clone(),
+        };
         if let Some(narrowing) = &reduction.narrowing {
             start = self.code.resize(start, narrowing.width, Sign::Unsigned);
         }
@@ -111,6 +115,21 @@ impl Vectorizer<'_, '_> {
             Some(identity) => self.code.insert(Constant::splat(&ty, identity).into(), start, 0),
             None => self.code.splat(start),
         }
+    }
+
+    /// The start of a float reduction whose every link may be skipped. The join would change a NaN and may flush a
+    /// subnormal, so those are left to the scalar loop.
+    fn ordinary(&mut self, start: &Value) -> Value {
+        let (start, fragile) = (self.frozen(start), FloatClass::NAN | FloatClass::SUBNORMAL);
+        let class = start.uniform_bits().zip(self.code.type_of(&start).format()).map(|(bits, it)| it.classify(&bits));
+        if class.is_none_or(|class| fragile.intersects(class)) {
+            let operands = vec![start.clone(), number(32, fragile.bits())];
+            let is_fragile = self.at(self.blocks.check, |this| {
+                this.code.call(Intrinsic::IsFpClass, Flags::empty(), Type::BOOL, operands)
+            });
+            self.memo.bypasses.push(is_fragile);
+        }
+        start
     }
 
     /// A select that is a link, as the intrinsic, which reads an operand that may be undef only once.

@@ -127,7 +127,8 @@ impl Vectorizer<'_, '_> {
         let too_few =
             self.code.compare(if may_finish { IntPredicate::Ult } else { IntPredicate::Ule }, count, lanes.clone());
         let too_few = self.code.named("min.iters.check", too_few);
-        self.code.branch(Some(too_few), &[scalar_preheader, blocks.preheader]);
+        let bypass = self.memo.bypasses.drain(..).fold(too_few, |any, next| self.code.binary(BinaryOp::Or, any, next));
+        self.code.branch(Some(bypass), &[scalar_preheader, blocks.preheader]);
         self.code.block = blocks.preheader;
         self.code.branch(None, &[blocks.body]);
         self.code.block = blocks.body;

@@ -34,6 +34,8 @@ pub struct Memo {
     pub vectors: FxHashMap<Value, Value>,
     /// The links and merges of reductions, each with the flags that it keeps.
     pub reordered: FxHashMap<InstId, Flags>,
+    /// If one of these is true, the vector loop is not entered.
+    pub bypasses: Vec<Value>,
     /// On the first of the trips, in the block named.
     scalars: FxHashMap<(InstId, BlockId), Value>,
     frozen: FxHashMap<Value, Value>,
