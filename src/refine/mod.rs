@@ -9,6 +9,7 @@ mod modulo;
 mod obligation;
 mod problem;
 mod pursue;
+mod rereading;
 mod search;
 mod surroundings;
 mod twins;
@@ -16,7 +17,7 @@ mod verdict;
 mod witness;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use counterexample::Counterexample;
 pub use obligation::Obligation;
@@ -60,9 +61,28 @@ impl Default for Options {
 
 /// Does the target refine the source? Both must be valid definitions of one type.
 pub fn check(source: Side, target: Side, options: &Options) -> Verdict {
+    guarded(|| {
+        let (start, verdict) = (Instant::now(), decide(source, target, options));
+        if !matches!(verdict, Verdict::Proved(_)) || !options.undef_inputs {
+            return verdict;
+        }
+        // The proof is made up to twice more, and a counterexample that exists is seldom far.
+        let spent = start.elapsed();
+        let timeout = (3 * spent + options.timeout / 40).min(options.timeout.saturating_sub(spent));
+        if rereading::matters(source, target, &Options { timeout, ..options.clone() }) {
+            return Verdict::approximate(
+                "the target reads a loaded value or a call's result more often, which may be wrong if that is undef; \
+                 try freeze, noundef or --disable-undef-input",
+            );
+        }
+        verdict
+    })
+}
+
+fn decide(source: Side, target: Side, options: &Options) -> Verdict {
     let check = |source: Side, timeout| Pair::new(source, target, &Options { timeout, ..options.clone() }).decide();
     let replay = |inputs: &_, is_real: &dyn Fn(&_) -> bool| decide_on(source, target, inputs, is_real);
-    guarded(|| modulo::decide(source, target, options, &modulo::Exact { check: &check, replay: &replay }))
+    modulo::decide(source, target, options, &modulo::Exact { check: &check, replay: &replay })
 }
 
 /// The counterexample that these inputs give, if they give one. Far cheaper than [`check`].
