@@ -17,6 +17,8 @@ const INTEGERS: &[&str] = &[
     "eq div C x D",
     "less div x C D",
     "eq div x C D",
+    "eq div x C mul x D",
+    "eq div x C mul shr x 1 D",
     "div div x C D",
     "mul div x C D",
     "div x shl C y",

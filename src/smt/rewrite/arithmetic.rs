@@ -262,6 +262,15 @@ pub fn divisibility_test(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<T
     (is_small && *t.as_const(b)? == quotients).then(|| build!(t, equals(rem(Unsigned, x, constant(divisor)), 0)))
 }
 
+/// Where the remainder vanishes, a quotient is a shift and a product with the inverse of the divisor's odd part.
+pub fn quotient_by_inverse(t: &mut Terms, _: Op, [a, y, _]: Operands) -> Option<Term> {
+    let (Binary(Op::Div(sign), x, d), Binary(Op::Mul, ..)) = (t.view(a), t.view(y)) else { return None };
+    let divisor = t.value(d).filter(|divisor| divisor.to_integer(sign) > 0)?;
+    let (odd, zeros) = (divisor.lshr_by(divisor.trailing_zeros()), t.like(x, divisor.trailing_zeros().into()));
+    let is_inverse = build!(t, mul(y, constant(odd))) == t.shr(sign, x, zeros);
+    is_inverse.then(|| build!(t, equals(shr(sign, rem(sign, x, d), zeros), 0)))
+}
+
 /// A division is as wide as its operands need.
 pub fn narrow_division(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<Term> {
     let (sign, remainder) = division(op);

@@ -80,7 +80,7 @@ rewrites! {
         compare::reflexive, compare::one_bit_comparison, select::constant_arms, compare::equal_sums,
         compare::equal_inverses, compare::compare_extensions, compare::equal_parts, compare::equal_select,
         compare::compare_count, float::equal_payloads, float_flip::equal_flips,
-        arithmetic::division_undoes_product, arithmetic::compare_quotient,
+        arithmetic::quotient_by_inverse, arithmetic::division_undoes_product, arithmetic::compare_quotient,
         arithmetic::compare_reciprocal,
     ],
     Op::Less(_) => [
