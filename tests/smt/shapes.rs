@@ -18,6 +18,7 @@ const INTEGERS: &[&str] = &[
     "less div x C D",
     "eq div x C D",
     "eq div x C mul x D",
+    "eq neg div x C mul x D",
     "eq div x C mul shr x 1 D",
     "div div x C D",
     "mul div x C D",

@@ -264,10 +264,13 @@ pub fn divisibility_test(t: &mut Terms, op: Op, [a, b, _]: Operands) -> Option<T
 
 /// Where the remainder vanishes, a quotient is a shift and a product with the inverse of the divisor's odd part.
 pub fn quotient_by_inverse(t: &mut Terms, _: Op, [a, y, _]: Operands) -> Option<Term> {
-    let (Binary(Op::Div(sign), x, d), Binary(Op::Mul, ..)) = (t.view(a), t.view(y)) else { return None };
+    // The normal form of an equation may have moved the product's sign to the quotient.
+    let (quotient, is_negated) = if let Unary(Op::Neg, inner) = t.view(a) { (inner, true) } else { (a, false) };
+    let (Binary(Op::Div(sign), x, d), Binary(Op::Mul, ..)) = (t.view(quotient), t.view(y)) else { return None };
     let divisor = t.value(d).filter(|divisor| divisor.to_integer(sign) > 0)?;
     let (odd, zeros) = (divisor.lshr_by(divisor.trailing_zeros()), t.like(x, divisor.trailing_zeros().into()));
-    let is_inverse = build!(t, mul(y, constant(odd))) == t.shr(sign, x, zeros);
+    let factor = if is_negated { odd.neg() } else { odd };
+    let is_inverse = build!(t, mul(y, constant(factor))) == t.shr(sign, x, zeros);
     is_inverse.then(|| build!(t, equals(shr(sign, rem(sign, x, d), zeros), 0)))
 }
 
