@@ -124,6 +124,11 @@ impl MemoryEffects {
         }
     }
 
+    /// What it permits in some location.
+    pub fn anywhere(self) -> Access {
+        self.argument | self.inaccessible | self.errno | self.target[0] | self.target[1] | self.other
+    }
+
     pub const fn everywhere(access: Access) -> MemoryEffects {
         MemoryEffects { argument: access, inaccessible: access, errno: access, target: [access; 2], other: access }
     }
@@ -137,6 +142,11 @@ impl Attrs {
     /// Whether this bare keyword is present.
     pub fn has(&self, keyword: &str) -> bool {
         self.iter().any(|attr| matches!(attr, Attr::Flag(name) if &**name == keyword))
+    }
+
+    pub fn memory(&self) -> MemoryEffects {
+        let written = self.iter().find_map(|attr| if let Attr::Memory(effects) = attr { Some(*effects) } else { None });
+        written.unwrap_or(MemoryEffects::everywhere(Access::all()))
     }
 
     pub fn align(&self) -> Option<u64> {

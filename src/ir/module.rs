@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use super::{Constant, Function, Metadata, Name, Span, Type};
+use super::{Call, Callee, Constant, Function, Metadata, Name, Span, Type};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Module {
@@ -48,6 +48,11 @@ impl Module {
     /// Whether a variable, function or alias has this name.
     pub fn defines(&self, name: &str) -> bool {
         self.functions.contains_key(name) || self.globals.contains_key(name) || self.aliases.contains_key(name)
+    }
+
+    /// The function that a direct call names, if the module has it.
+    pub fn callee(&self, call: &Call) -> Option<&Function> {
+        if let Callee::Global(name) = &call.callee { self.functions.get(name) } else { None }
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = &Function> {

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Attr, Attrs, Callee, CastOp, Function, Inst, Op};
+use super::Side;
+use super::parameter::Parameter;
+use crate::ir::{self, Attr, Attrs, Callee, Captured, CastOp, Function, Inst, Op};
 use crate::semantics::memory::Access;
 use crate::semantics::{Domain, Run, Word, allocates};
 
@@ -38,11 +40,11 @@ pub fn broken_alias_promises<D: Domain>(sides: [&Function; 2], source: &Run<D>, 
 }
 
 /// A promise without a model that only the target makes.
-pub fn unchecked_promise(source: &Function, target: &Function) -> Option<String> {
+pub fn unchecked_promise(source: Side, target: Side) -> Option<String> {
     let modes = |function: &Function| {
         ["denormal-fp-math", "denormal-fp-math-f32"].map(|key| function.attrs.function.string(key).map(str::to_owned))
     };
-    if modes(source) != modes(target) {
+    if modes(source.function) != modes(target.function) {
         return Some("the two functions assume different denormal modes".to_owned());
     }
     let (new, old) = (promises(target, target), promises(source, target));
@@ -61,8 +63,20 @@ fn frees(op: &Op) -> bool {
     matches!(op.call().map(|call| &call.callee), Some(Callee::Global(name)) if &**name == "free")
 }
 
-/// Each with the parameter that it is on. `target` says which of them could be broken at all.
-fn promises(function: &Function, target: &Function) -> FxHashSet<(Option<usize>, String)> {
+/// Whether it has a call that neither is `nofree` nor only reads.
+fn may_free(Side { module, function }: Side) -> bool {
+    let mut calls = function.inst_ids().filter_map(|id| function[id].op.call());
+    calls.any(|call| {
+        let declared = module.callee(call).map(|callee| &callee.attrs);
+        let is_harmless = |attrs: &Attrs| attrs.has("nofree") || !attrs.memory().anywhere().contains(ir::Access::WRITE);
+        let is_promised = declared.into_iter().chain([&call.attrs]).any(|attrs| is_harmless(&attrs.function));
+        !(matches!(call.callee, Callee::Intrinsic(_)) || is_promised && call.bundles.is_empty())
+    })
+}
+
+/// Each with the parameter that it is on. `promising`, the target, says which of them could be broken at all.
+fn promises(side: Side, promising: Side) -> FxHashSet<(Option<usize>, String)> {
+    let (function, target) = (side.function, promising.function);
     let ops = || target.inst_ids().map(|id| &target[id].op);
     let calls = ops().any(|op| op.call().is_some_and(|call| !matches!(call.callee, Callee::Intrinsic(_))));
     let sees_addresses = calls || target.inst_ids().any(|id| sees_address(target, &target[id]));
@@ -83,8 +97,16 @@ fn promises(function: &Function, target: &Function) -> FxHashSet<(Option<usize>,
         _ => matches!(attr, Attr::Initializes(_)),
     };
     let mut found = FxHashSet::default();
-    let mut add = |position, attrs: &Attrs, on_call| {
-        found.extend(attrs.iter().filter(|attr| is_open(attr, on_call)).map(|attr| (position, attr.to_string())))
+    let mut add = |position, attrs: &Attrs, on_call: bool| {
+        let is_shown = |attr: &Attr| match (attr, position) {
+            (Attr::Initializes(ranges), Some(index)) if !on_call => Parameter::new(side, index).initializes(ranges),
+            (Attr::Captures(captures), Some(index)) => Parameter::new(promising, index)
+                .is_only_accessed(captures.otherwise.contains(Captured::ADDRESS_IS_NULL | Captured::ADDRESS)),
+            (Attr::Flag(keyword), None) if &**keyword == "nofree" => !may_free(promising),
+            _ => false,
+        };
+        let open = attrs.iter().filter(|attr| is_open(attr, on_call) && !is_shown(attr));
+        found.extend(open.map(|attr| (position, attr.to_string())))
     };
     add(None, &function.attrs.function, false);
     add(Some(usize::MAX), &function.attrs.result, true);

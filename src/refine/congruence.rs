@@ -17,8 +17,8 @@ use super::decide::Pair;
 use super::{Options, Side, Verdict};
 use crate::encode::{Samples, Scope, Symbolic};
 use crate::ir::{
-    Attr, Attrs, BinaryOp, Callee, CastOp, Cfg, Flags, Function, Inst, InstId, Intrinsic, Metadata, Name, Op, Param,
-    Type, Value,
+    Attr, Attrs, BinaryOp, CastOp, Cfg, Flags, Function, Inst, InstId, Intrinsic, Metadata, Name, Op, Param, Type,
+    Value,
 };
 
 use crate::semantics::{Lanes, Role, digest};
@@ -168,10 +168,7 @@ impl Congruence<'_, '_> {
         let keeps = |(kind, node): &(Name, Metadata)| {
             matches!(&**kind, "dbg" | "prof") || old.attachment(kind).is_some_and(|had| self.is_same_node(had, node))
         };
-        let callee = |side: usize| match &old.op.call()?.callee {
-            Callee::Global(name) => Some(&modules[side].functions.get(name)?.attrs),
-            _ => None,
-        };
+        let callee = |side: usize| Some(&modules[side].callee(old.op.call()?)?.attrs);
         (&old.op, &old.ty, &old.blocks, old.operands.len()) == (&new.op, &new.ty, &new.blocks, new.operands.len())
             && old.flags.contains(new.flags)
             && new.metadata.iter().all(keeps)

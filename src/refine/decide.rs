@@ -75,9 +75,7 @@ impl<'a> Pair<'a> {
             return verdict;
         }
         let redefined = self.setting.redefined.map(|name| format!("@{name} is not the same global on both sides"));
-        redefined
-            .or_else(|| unchecked_promise(self.source.function, self.target.function))
-            .map_or(verdict, Verdict::approximate)
+        redefined.or_else(|| unchecked_promise(self.source, self.target)).map_or(verdict, Verdict::approximate)
     }
 
     /// Refutes only by a difference that `is_real` accepts.

@@ -7,6 +7,7 @@ mod decide;
 mod loops;
 mod modulo;
 mod obligation;
+mod parameter;
 mod problem;
 mod pursue;
 mod rereading;

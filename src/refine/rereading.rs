@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::decide::Pair;
 use super::{Options, Side, StopReason, Verdict};
 use crate::encode::{Encoded, Scope, Symbolic, Visits};
-use crate::ir::{Attr, Attrs, Callee, Cfg, Function, Inst, InstId, Op, Param, Type, Value};
+use crate::ir::{Attr, Attrs, Cfg, Function, Inst, InstId, Op, Param, Type, Value};
 use crate::semantics::{Input, Role};
 use crate::smt::{Term, Terms};
 
@@ -42,10 +42,7 @@ fn fetches(inst: &Inst) -> bool {
 
 fn is_noundef(side: Side, id: InstId) -> bool {
     let inst = &side.function[id];
-    let declared = inst.op.call().and_then(|call| match &call.callee {
-        Callee::Global(name) => Some(&side.module.functions.get(name)?.attrs),
-        _ => None,
-    });
+    let declared = inst.op.call().and_then(|call| side.module.callee(call)).map(|callee| &callee.attrs);
     let mut attrs = inst.op.call().map(|call| &call.attrs).into_iter().chain(declared);
     inst.attachment("noundef").is_some() || attrs.any(|attrs| attrs.result.has("noundef"))
 }

@@ -103,7 +103,7 @@ impl<'a, D: Domain> Machine<'a, D> {
         let function = self.frame.function;
         let inst = &function[id];
         let call = inst.op.call().expect("the instruction is a call");
-        let declaration = if let Callee::Global(name) = &call.callee { self.module.functions.get(name) } else { None };
+        let declaration = self.module.callee(call);
         let types = inst.operands[..call.argument_count()].iter().map(|operand| function.type_of(operand)).collect();
         let mut invocation = Invocation {
             id,

@@ -44,11 +44,6 @@ impl Hidden {
     }
 }
 
-fn effects(attrs: &Attrs) -> MemoryEffects {
-    let written = attrs.iter().find_map(|attr| if let Attr::Memory(effects) = attr { Some(*effects) } else { None });
-    written.unwrap_or(MemoryEffects::everywhere(Access::all()))
-}
-
 /// What a parameter's attributes allow through it.
 fn allowed_through(attrs: &Attrs) -> Access {
     let denials = [("readnone", Access::all()), ("readonly", Access::WRITE), ("writeonly", Access::READ)];
@@ -74,12 +69,9 @@ impl<D: Domain> Invocation<'_, D> {
 
     pub(super) fn rules_out(&self, deed: Deed) -> bool {
         let denies = |part: &dyn Fn(MemoryEffects) -> Access, access| {
-            self.function_attributes().any(|attrs| !part(effects(attrs)).contains(access))
+            self.function_attributes().any(|attrs| !part(attrs.memory()).contains(access))
         };
-        let anywhere = |all: MemoryEffects| {
-            Hidden::ALL.iter().fold(all.other | all.argument, |any, kind| any | kind.allowed_by(all))
-        };
-        let writes_nothing = || denies(&anywhere, Access::WRITE);
+        let writes_nothing = || denies(&MemoryEffects::anywhere, Access::WRITE);
         let intrinsic = self.inst.op.intrinsic();
         let only_sets_errno = self.library == Some("errno");
         match deed {
@@ -94,7 +86,7 @@ impl<D: Domain> Invocation<'_, D> {
             }
             Deed::Frees => self.has("nofree") || intrinsic.is_some() || writes_nothing(),
             Deed::Synchronizes => {
-                let accesses_nothing = writes_nothing() && denies(&anywhere, Access::READ);
+                let accesses_nothing = writes_nothing() && denies(&MemoryEffects::anywhere, Access::READ);
                 self.has("nosync") || accesses_nothing && !self.has("convergent")
             }
             Deed::TouchesStack => self.call.is_tail(),
@@ -121,7 +113,7 @@ impl<D: Domain> Machine<'_, D> {
     /// Whether the function that is being checked rules out what a callee does, and so does it too.
     pub(super) fn caller_rules_out(&self, deed: Deed, call: &Op) -> Word<D> {
         let attrs = &self.root.attrs.function;
-        let own = effects(attrs);
+        let own = attrs.memory();
         let knows_nothing_private = || {
             self.memory.escaped_blocks(&self.state).into_iter().fold(self.truth(true), |none, (when, _)| none & !when)
         };
@@ -144,7 +136,7 @@ impl<D: Domain> Machine<'_, D> {
 
     /// Holds an access to the attributes of the function that is being checked.
     pub(in crate::semantics) fn require_permission(&mut self, when: Word<D>, pointer: Lane<D>, access: Access) {
-        let own = effects(&self.root.attrs.function);
+        let own = self.root.attrs.function.memory();
         let mut forbidden = self.is_based_on(pointer, |attrs| {
             !allowed_through(attrs).contains(access) || !own.argument.contains(access) && byval_type(attrs).is_none()
         });
